@@ -10,6 +10,10 @@ import numpy as np
 from .features.base import FeatureSet
 from .features.marks import RIVALS, bad_gaps, good_gaps
 from .kernels import Array
+from .preference.advice import contradicted
+from .preference.noise import SIGNS
+from .search.archive import close
+from .search.finalists import BANNED
 from .seeds import stream
 from .session.records import History, Mark
 from .session.store import Store
@@ -59,6 +63,27 @@ class Evidence:
     def table(self, ids: list[int]) -> Array:
         """(len(ids), d)."""
         return np.array([self.features(each) for each in ids]).reshape(len(ids), self._features.size)
+
+    def banned(self, history: History) -> Array:
+        """The features of the demonstrations marked "never again"."""
+        return self.table(banned_ids(history))
+
+    def favourite(self, history: History, weights: Array) -> int | None:
+        """The demonstration with the highest utility, of those shown and not like a banned one."""
+        ids = shown_ids(history)
+        table = self.table(ids)
+        utilities = np.where(close(table, self.banned(history), BANNED), -np.inf, table @ weights)
+        return ids[int(utilities.argmax())] if np.isfinite(utilities).any() else None
+
+    def contradictions(self, history: History, agreement: Array) -> tuple[int, ...]:
+        """The answers, numbered from 1, that the others speak against. `agreement` is by comparison."""
+        comparisons = list(self.comparisons(history))
+        verdicts = [index for index, each in enumerate(comparisons) if not each.mark]
+        # Two demonstrations with the same features are one behaviour.
+        sides = {each: self.features(each).round(3).tobytes() for each in shown_ids(history)}
+        rows = [(sides[c.best], sides[c.candidate], SIGNS[c.verdict]) for c in comparisons if not c.mark]
+        numbers = [number for number, asked in enumerate(history, 1) if asked.verdict not in (None, "skip")]
+        return tuple(numbers[index] for index in contradicted(rows, agreement[verdicts]))
 
     def _of_demonstration(self, demonstration_id: int) -> Array:
         return self._features.of(self._store.shown(demonstration_id).demonstration)

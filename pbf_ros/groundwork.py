@@ -1,5 +1,7 @@
 """What every search of a session starts from. It depends on no answer."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from .dynamics.base import Model
@@ -20,7 +22,7 @@ class Groundwork:
 
     Attributes:
         rules: The operator's rules: the first behaviour shown, and a hint at what is wanted.
-        whole: Runs the full horizon, which the solver may not.
+        trial: Runs a policy for the full horizon, which the solver may not. It remembers recent ones.
     """
 
     def __init__(self, task: Task, model: Model, seed: int, rules: str | None) -> None:
@@ -31,12 +33,13 @@ class Groundwork:
         repeats = int(np.clip(SEARCH_STEPS // steps, 4 if search.caution else 1, 8))
         evaluator = Evaluator(model, task.features, steps, repeats, rng)
         self.solver = Solver(evaluator, task.policy, self._tuned_kinds(task), search.caution)
-        self.whole = whole_runs(task, model, 1, rng) if steps < task.horizon else evaluator
+        whole = whole_runs(task, model, 1, rng) if steps < task.horizon else evaluator
+        self.trial = lru_cache(256)(whole.trial)
         with one_thread():
             if self.published:
                 self.survey = bare_survey(self.solver, self.rules, rng)
             else:
-                self.survey = survey(self.solver, self.whole, self.rules, rng)
+                self.survey = survey(self.solver, whole, self.rules, rng)
 
     def _tuned_kinds(self, task: Task) -> tuple[str, ...]:
         # As published, a table on a matrix comes from dynamic programming alone.

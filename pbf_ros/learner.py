@@ -9,22 +9,20 @@ from dataclasses import dataclass
 from functools import lru_cache, wraps
 from typing import Any, TypeVar
 
-import numpy as np
-
 from .demonstration import Demonstration
 from .dynamics.base import Model
 from .dynamics.blocked import may_topple
 from .dynamics.rollout import demonstrate
-from .evidence import Comparison, Evidence, banned_ids, passed_ids, shown_ids
+from .evidence import Comparison, Evidence, passed_ids, shown_ids
 from .folds import Fold
 from .groundwork import Groundwork, whole_runs
-from .kernels import Array
+from .memory import Memory
 from .policies.base import Policy
 from .policies.kinds import load_policy
-from .preference.advice import Advice, confidence, contradicted
+from .preference.advice import Advice, confidence
 from .preference.belief import Belief
-from .preference.noise import SIGNS, Trust
-from .search.archive import Archive, close
+from .preference.noise import Trust
+from .search.archive import close
 from .search.evaluator import Trial
 from .search.finalists import BANNED, Jury
 from .search.planner import Planner, PublishedPlanner
@@ -33,9 +31,6 @@ from .session.records import History
 from .session.store import Store
 from .tasks.task import Task
 from .threads import one_thread
-
-#: The queries whose finalists stay in the archive. Older ones leave, so that memory holds steady.
-REMEMBERED = 64
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -71,18 +66,14 @@ class Learner:
     def __init__(self, task: Task, store: Store, model: Model) -> None:
         self.task, self.rules, self._seed = task, store.settings["rules"], store.settings["seed"]
         self._store, self._lock, self._ground = store, threading.RLock(), self._groundwork(model)
-        self.survey, self._rules, self._published = (
-            self._ground.survey,
-            self._ground.rules,
-            self._ground.published,
-        )
+        self.survey, self._rules = self._ground.survey, self._ground.rules
         self.evidence = Evidence(store, task.features, self.survey.typical)
-        trust = Trust(task.spec.assumed_noise if self._published else None)
+        self._memory = Memory(self._ground, store, self.evidence)
+        trust = Trust(task.spec.assumed_noise if self._ground.published else None)
         self._beliefs = Fold(
             self._believe, Belief.start(self.survey.prior, trust, derive(self._seed, "belief"))
         )
         self._models = Fold(self._learn, model, keep=4)
-        self._found = lru_cache(2 * REMEMBERED)(self._finalists_of)
         self._plans, self._recommendations = lru_cache(8)(self._plan), lru_cache(4)(self._recommend)
 
     @_exclusive
@@ -91,7 +82,7 @@ class Learner:
 
     @_exclusive
     def model(self, history: History) -> Model:
-        learning = self.task.spec.model.learned and not self._published
+        learning = self.task.spec.model.learned and not self._ground.published
         return self._models(tuple(shown_ids(history)) if learning else ())
 
     @_exclusive
@@ -109,12 +100,11 @@ class Learner:
         history = _spoken(history)
         if not history:
             return Advice()
-        belief, archive = self.belief(history), self._archive(history)
-        options = archive.utilities(belief.draws.weights)[
-            ~close(archive.features, self._banned(history), BANNED)
-        ]
+        belief, archive = self.belief(history), self._memory.archive(history)
+        banned = close(archive.features, self.evidence.banned(history), BANNED)
+        options = archive.utilities(belief.draws.weights)[~banned]
         sure = confidence(options[options.mean(axis=1).argmax()], options) if len(options) else 0.0
-        return Advice(sure, self._contradictions(history, belief), len(belief.signs))
+        return Advice(sure, self.evidence.contradictions(history, belief.agreement()), len(belief.signs))
 
     @_exclusive
     def preview(self, policy: Policy, history: History) -> Demonstration:
@@ -127,72 +117,34 @@ class Learner:
 
     def _plan(self, history: History) -> Plan:
         planner = self._planner(history, "plan", 1)
-        best: int | Policy | None = self._favourite(history, planner.belief)
+        best: int | Policy | None = self.evidence.favourite(history, planner.belief.mean)
         if isinstance(best, int):
             features = self.evidence.features(best)
         else:
-            first = (
-                planner.jury.evaluator.trial(self._rules)
-                if self._rules and not history
-                else planner.opening()
-            )
+            first = planner.jury.trial(self._rules) if self._rules and not history else planner.opening()
             best, features = first.policy, first.mean
-        passed = [*self.evidence.table(passed_ids(history)), *self._toppled(history)]
+        passed = [*self.evidence.table(passed_ids(history)), *self._memory.toppled(history)]
         return Plan(best, [trial.policy for trial in planner.candidates(features, passed)])
 
     def _recommend(self, history: History) -> Trial:
         planner = self._planner(history, "recommend", 3)
         if self._rules and not history:
-            return planner.jury.evaluator.trial(self._rules)
-        if may_topple(self.task.plant) and (proven := self._favourite(history, planner.belief)) is not None:
+            return planner.jury.trial(self._rules)
+        if may_topple(self.task.plant) and (proven := self.evidence.favourite(history, planner.belief.mean)):
             # The model knows no falls, so only a demonstration shows that a policy stays up.
             policy = load_policy(self._store.shown(proven).policy, self.task.plant)
-            return planner.jury.evaluator.trial(policy)
+            return planner.jury.trial(policy)
         return planner.recommendation(self._rules.kind if self._rules else None)
 
     def _planner(self, history: History, purpose: str, care: int) -> Planner:
         rng = stream(self._seed, purpose, len(history))
-        jury = Jury(
-            whole_runs(self.task, self.model(history), care, rng), self._banned(history), patience=2 * care
-        )
-        kind = PublishedPlanner if self._published else Planner
-        return kind(self._ground.solver, jury, self._archive(history), self.belief(history), rng)
-
-    def _archive(self, history: History) -> Archive:
-        archive = self.survey.archive.copy()
-        for asked in () if self._published else history[-REMEMBERED:]:
-            for policy, features in self._found(asked.id):
-                archive.add(policy, policy.parameters[None], features)
-        return archive
-
-    def _finalists_of(self, query_id: int) -> list[tuple[Policy, Array]]:
-        policies = [load_policy(data, self.task.plant) for data in self._store.finalists(query_id)]
-        return [(p, self._ground.whole.outcomes(p, p.parameters[None]).mean(axis=1)) for p in policies]
-
-    def _toppled(self, history: History) -> list[Array]:
-        """What the model expected of the candidates that fell instead, or it would offer them again."""
-        rounds = history[-REMEMBERED:] if may_topple(self.task.plant) else ()
-        pairs = ((self._found(r.id)[0][1], self.evidence.features(r.candidate)) for r in rounds)
-        return [expected for expected, measured in pairs if measured.sum() < 0.9 * expected.sum()]
-
-    def _banned(self, history: History) -> Array:
-        return self.evidence.table(banned_ids(history))
-
-    def _favourite(self, history: History, belief: Belief) -> int | None:
-        """The demonstration that the belief likes best, of those shown and not like a banned one."""
-        ids = shown_ids(history)
-        table = self.evidence.table(ids)
-        utilities = np.where(close(table, self._banned(history), BANNED), -np.inf, table @ belief.mean)
-        return ids[int(utilities.argmax())] if np.isfinite(utilities).any() else None
-
-    def _contradictions(self, history: History, belief: Belief) -> tuple[int, ...]:
-        comparisons = list(self.evidence.comparisons(history))
-        verdicts = [index for index, each in enumerate(comparisons) if not each.mark]
-        # Two demonstrations with the same features are one behaviour.
-        sides = {each: self.evidence.features(each).round(3).tobytes() for each in shown_ids(history)}
-        rows = [(sides[c.best], sides[c.candidate], SIGNS[c.verdict]) for c in comparisons if not c.mark]
-        numbers = [number for number, asked in enumerate(history, 1) if asked.verdict not in (None, "skip")]
-        return tuple(numbers[index] for index in contradicted(rows, belief.agreement()[verdicts]))
+        ground, model = self._ground, self.model(history)
+        # On a model that never changes, no finalist needs a second run.
+        settled = care == 1 and not self.task.spec.model.learned
+        trial = ground.trial if settled else whole_runs(self.task, model, care, rng).trial
+        jury = Jury(trial, self.evidence.banned(history), patience=2 * care)
+        kind = PublishedPlanner if ground.published else Planner
+        return kind(ground.solver, jury, self._memory.archive(history), self.belief(history), rng)
 
     def _believe(self, belief: Belief, comparison: Comparison) -> Belief:
         return belief.updated(self.evidence.gap(comparison), comparison.verdict)

@@ -50,7 +50,7 @@ def roll_out(model: Model, policy: Policy, population: Array, noise: Array, stri
     _compiled_loop()(
         *(plant.observe, policy.kernel, model.kernel),
         *(plant.geometry, policy.layout, model.constants, plant.start),
-        *(np.ascontiguousarray(population), noise, stride, values, actions, lengths),
+        *(policy.packed(population), noise, stride, values, actions, lengths),
     )
     return Runs(values, actions, lengths, stride)
 
@@ -83,6 +83,7 @@ def _loop(
         parameters, repeat = population[run // len(noise)], run % len(noise)
         state[:] = start
         observe(geometry, state, signals)
+        sample = 0
         for t in range(noise.shape[1]):
             for i in range(len(draw)):
                 draw[i] = noise[repeat, t, i]
@@ -92,11 +93,12 @@ def _loop(
                 state[i] = after[i]
             ended = observe(geometry, state, signals)
             lengths[run] = t + 1
-            if t % stride == 0:
+            if t == sample * stride:
                 for i in range(len(signals)):
-                    values[run, t // stride, i] = signals[i]
+                    values[run, sample, i] = signals[i]
                 for i in range(len(action)):
-                    actions[run, t // stride, i] = action[i]
+                    actions[run, sample, i] = action[i]
+                sample += 1
             if ended:
                 break
 

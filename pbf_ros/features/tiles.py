@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numba
 import numpy as np
+from numba import uint64
 from numpy.typing import NDArray
 
 from ..dynamics.rollout import Runs
@@ -85,7 +86,7 @@ class Tiles(Group):
         return places[rng.choice(len(places), min(SITES, 16 * self.size), p=chances / chances.sum())]
 
 
-@numba.njit(cache=True, nogil=True, fastmath=True)
+@numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 def _totals(places: Array, shares: Array, shape: NDArray[np.int64], centres: Array, widths: Array) -> Array:
     """The tiles are a product over axes, so a step costs one exponential for each centre, not each tile."""
     totals = np.zeros((len(places), np.prod(shape)))
@@ -94,23 +95,34 @@ def _totals(places: Array, shares: Array, shape: NDArray[np.int64], centres: Arr
         for sample in range(places.shape[1]):
             if shares[run, sample] == 0:
                 continue
-            product[0], filled, end = shares[run, sample], 1, len(centres)
-            for axis in range(len(shape) - 1, -1, -1):
-                first, nearest, total = end - shape[axis], 1e300, 0.0
-                for i in range(first, end):
-                    along[i] = (places[run, sample, axis] - centres[i]) ** 2
-                    nearest = min(nearest, along[i])
-                for i in range(first, end):
-                    excess = along[i] - nearest
-                    along[i] = (
-                        math.exp(-0.5 * excess / widths[axis] ** 2) if widths[axis] else 1.0 * (excess == 0)
-                    )
-                    total += along[i]
+            product[0] = shares[run, sample] / _along(places[run, sample], shape, centres, widths, along)
+            first, filled = uint64(len(centres)), uint64(1)
+            for axis in range(len(shape) - 1, 0, -1):
+                first -= uint64(shape[axis])
                 for i in range(shape[axis] - 1, -1, -1):
-                    share, offset = along[first + i] / total, numba.uint64(i * filled)
-                    for j in range(numba.uint64(filled)):
+                    share, offset = along[first + uint64(i)], uint64(i) * filled
+                    for j in range(filled):
                         product[offset + j] = share * product[j]
-                filled, end = filled * shape[axis], first
-            for j in range(filled):
-                totals[run, j] += product[j]
+                filled *= uint64(shape[axis])
+            for i in range(uint64(shape[0])):
+                share, offset = along[i], i * filled
+                for j in range(filled):
+                    totals[run, offset + j] += share * product[j]
     return totals
+
+
+@numba.njit(inline="always")
+def _along(place: Array, shape: NDArray[np.int64], centres: Array, widths: Array, along: Array) -> float:
+    """Fill `along` with each centre's weight, which is 1 for an axis's nearest. Returns the tiles' sum."""
+    tiles, first = 1.0, uint64(0)
+    for axis in range(len(shape)):
+        end, nearest, total = first + uint64(shape[axis]), 1e300, 0.0
+        for i in range(first, end):
+            along[i] = (place[axis] - centres[i]) ** 2
+            nearest = min(nearest, along[i])
+        for i in range(first, end):
+            excess, width = along[i] - nearest, widths[axis]
+            along[i] = math.exp(-0.5 * excess / width**2) if width and excess else 1.0 * (excess == 0)
+            total += along[i]
+        tiles, first = tiles * total, end
+    return tiles

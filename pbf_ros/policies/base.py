@@ -31,11 +31,24 @@ class Policy(ABC):
     def __init__(self, plant: Plant, parameters: Array, layout: Array) -> None:
         self.plant, self.parameters, self.layout = plant, flat(parameters), flat(layout)
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Policy) and self._key() == other._key()
+
+    def __hash__(self) -> int:
+        return hash(self._key())
+
+    def _key(self) -> tuple[object, ...]:
+        return self.kind, self.plant, self.parameters.tobytes(), self.layout.tobytes()
+
     def act(self, signals: Array, step: int = 0) -> Array:
         """The action for one row of signals, at a step counted from 0."""
         action = np.empty(self.plant.action_bounds.shape[1])
-        self.kernel(self.parameters, self.layout, flat(signals), step, action)
+        self.kernel(self.packed(self.parameters[None])[0], self.layout, flat(signals), step, action)
         return action
+
+    def packed(self, population: Array) -> Array:
+        """Rows of parameters, in the form that the kernel takes."""
+        return np.ascontiguousarray(population)
 
     def tuned(self: P, parameters: ArrayLike) -> P:
         """The same policy with other parameters."""

@@ -161,4 +161,4 @@ class ProLoNet:
             np.copyto(z, -TIE_LOGIT * self.ties[:, None], where=tied)
         np.exp(z.clip(-MAX_LOGIT, MAX_LOGIT, out=z), out=z)
         z += 1
-        return flow(self.wiring, np.reciprocal(z, out=z), len(self.leaves), np.ones(len(x)))
+        return flow(self.wiring, np.divide(1, z, out=z), len(self.leaves), np.ones(len(x)))

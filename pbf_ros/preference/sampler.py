@@ -1,5 +1,6 @@
 """Markov moves that spread resampled particles out again and leave the posterior as it is."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +13,8 @@ from .noise import TRAITS, Trust, answer_probability
 from .prior import Prior
 
 SWEEPS = 6
+#: Particles × answers weighed at a time, so that a long session needs no more memory.
+CELLS = 200_000
 Picks = NDArray[np.int64]
 
 
@@ -66,15 +69,25 @@ class Sampler:
     def _jump_chances(self, latent: Array, picks: Picks, group: int) -> Array:
         """Where to propose jumps: mostly to peaks that explain the answers for a typical particle."""
         peaks = self.margins.peaks[group]
-        own = peaks.weights[picks[:, group]]
-        rest = (self.margins.weights(latent[:, TRAITS:], picks) - own).mean(axis=0) * (picks.shape[1] > 1)
+        rest = np.zeros(len(self.signs))
+        for rows in self._batches(len(latent)) if picks.shape[1] > 1 else ():
+            margins = self.margins.weights(latent[rows, TRAITS:], picks[rows])
+            rest += (margins - peaks.weights[picks[rows, group]]).sum(axis=0) / len(latent)
         traits = np.tile(np.median(self.trust.traits(latent), axis=0), (len(peaks.chances), 1))
-        fit = np.log(answer_probability(peaks.weights + rest, self.signs, traits)).sum(axis=1)
+        fit = self._fit(lambda rows: peaks.weights[rows] + rest, traits)
         return 0.85 * softmax(0.8 * fit + np.log(peaks.chances)) + 0.15 * peaks.chances
 
     def _log_likelihood(self, latent: Array, picks: Picks) -> Array:
-        margins = self.margins.weights(latent[:, TRAITS:], picks)
-        return np.log(answer_probability(margins, self.signs, self.trust.traits(latent))).sum(axis=1)
+        traits = self.trust.traits(latent)
+        return self._fit(lambda rows: self.margins.weights(latent[rows, TRAITS:], picks[rows]), traits)
+
+    def _fit(self, margins: Callable[[slice], Array], traits: Array) -> Array:
+        chances = (answer_probability(margins(r), self.signs, traits[r]) for r in self._batches(len(traits)))
+        return np.concatenate([np.log(batch).sum(axis=1) for batch in chances])
+
+    def _batches(self, count: int) -> list[slice]:
+        size = max(CELLS // len(self.signs), 1)
+        return [slice(first, first + size) for first in range(0, count, size)]
 
     def _accept(self, log_ratio: Array) -> NDArray[np.bool_]:
         return -self.rng.standard_exponential(len(log_ratio)) < log_ratio

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..demonstration import Demonstration, Triplets
 from ..dynamics.held_out import HeldOut, rms
-from ..evidence import banned_ids, shown_ids
+from ..evidence import shown_ids
 from ..kernels import Array
 from ..learner import Learner
 from ..session.store import Store
@@ -48,10 +48,8 @@ def course(learner: Learner, store: Store) -> Course:
 
 def favourite(learner: Learner, store: Store) -> Demonstration | None:
     """The measured run that the final belief likes best, of those not banned."""
-    if not (ids := sorted(set(shown_ids(store.history)) - set(banned_ids(store.history)))):
-        return None
-    utilities = learner.evidence.table(ids) @ learner.belief(store.history).mean
-    return store.shown(ids[int(utilities.argmax())]).demonstration
+    best = learner.evidence.favourite(store.history, learner.belief(store.history).mean)
+    return None if best is None else store.shown(best).demonstration
 
 
 def on_demonstrations(learner: Learner, store: Store) -> HeldOut | None:

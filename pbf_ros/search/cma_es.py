@@ -3,7 +3,10 @@
 import sys
 import warnings
 from collections.abc import Callable
+from copy import deepcopy
 from dataclasses import dataclass
+from functools import lru_cache, partial
+from typing import Any
 
 import numpy as np
 
@@ -35,21 +38,29 @@ class Effort:
 
 def maximise(score: Callable[[Array], Array], start: Array, effort: Effort, rng: np.random.Generator) -> None:
     """Call `score` on each generation's (population, parameters). The caller keeps what it wants of them."""
-    size = len(start)
+    # Building a strategy takes eight times as long as copying one. The copy draws from `rng`.
+    blank, draw = _blank(len(start), effort)
+    strategy = deepcopy(blank, {id(draw): lambda *shape: rng.standard_normal(shape)})
+    for _ in range(effort.generations):
+        steps = strategy.ask()
+        scores = score(start + np.array(steps)[:, : len(start)])
+        if np.ptp(scores) == 0:
+            return
+        strategy.tell(steps, (-scores).tolist())
+
+
+@lru_cache(16)
+def _blank(size: int, effort: Effort) -> tuple[Any, partial[Array]]:
+    """A strategy at the origin, and the placeholder for its random numbers."""
+    draw = partial(np.random.default_rng(0).standard_normal)
     options = {
         "popsize": effort.population,
         "CMA_diagonal": size > DIAGONAL_FROM,
         "CMA_mirrors": 0,
-        "randn": lambda *shape: rng.standard_normal(shape),
+        "randn": draw,
         "seed": np.nan,  # Leaves NumPy's global generator alone.
         "verbose": -9,
         "signals_filename": "",
     }
     # The library needs two dimensions.
-    strategy = cma.CMAEvolutionStrategy(np.pad(start, (0, max(2 - size, 0))), effort.step, options)
-    for _ in range(effort.generations):
-        population = strategy.ask()
-        scores = score(np.array(population)[:, :size])
-        if np.ptp(scores) == 0:
-            return
-        strategy.tell(population, (-scores).tolist())
+    return cma.CMAEvolutionStrategy(np.zeros(max(size, 2)), effort.step, options), draw

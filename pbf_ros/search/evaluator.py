@@ -1,6 +1,7 @@
 """What policies would do, according to the model."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -20,16 +21,28 @@ NOISE_MARGIN = 1.75
 
 @dataclass(frozen=True, eq=False)
 class Trial:
-    """A policy's (repeats, d) features, whether it is safe, and whether the model knows where it goes."""
+    """A policy's (repeats, d) features on a model, and the states and actions of its first run."""
 
     policy: Policy
     outcomes: Array
-    allowed: bool
-    trusted: bool
+    model: Model
+    path: Array
+    actions: Array
 
     @property
     def mean(self) -> Array:
         return self.outcomes.mean(axis=0)
+
+    @cached_property
+    def allowed(self) -> bool:
+        """Whether it is safe."""
+        halfway = (self.path[1:] + self.path[:-1]) / 2
+        return bool(self.model.plant.allowed(np.vstack([self.path[1:], halfway])).all())
+
+    @cached_property
+    def trusted(self) -> bool:
+        """Whether the model knows where it goes."""
+        return self.model.trusted(self.path[:-1], self.actions)
 
 
 class Evaluator:
@@ -63,10 +76,7 @@ class Evaluator:
         runs = self.runs(policy, policy.parameters[None])
         plant, count = self.model.plant, runs.samples[0]
         path = np.vstack([plant.start, runs.values[0, :count, : len(plant.states)]])
-        allowed = plant.allowed(np.vstack([path[1:], (path[1:] + path[:-1]) / 2])).all()
-        return Trial(
-            policy, self.of(runs)[0], bool(allowed), self.model.trusted(path[:-1], runs.actions[0, :count])
-        )
+        return Trial(policy, self.of(runs)[0], self.model, path, runs.actions[0, :count].copy())
 
 
 def cautious(utilities: Array, caution: float) -> Array:

@@ -7,8 +7,9 @@ import numpy as np
 
 from ..errors import InputError
 from ..kernels import Array
+from ..policies.base import Policy
 from .archive import Archive, close
-from .evaluator import Evaluator, Trial
+from .evaluator import Trial
 
 #: A behaviour this close to a banned one, as a share of their features' size, is never shown.
 BANNED = 0.6
@@ -22,11 +23,12 @@ class Jury:
     """Judges policies by their spread of behaviours, never by one lucky run.
 
     Attributes:
+        trial: Runs a policy for the whole horizon.
         banned: (n, d) features of demonstrations marked "never again".
         patience: How many policies to judge from the old part of an archive, and from the new.
     """
 
-    evaluator: Evaluator
+    trial: Callable[[Policy], Trial]
     banned: Array
     patience: int
 
@@ -50,7 +52,7 @@ class Jury:
                     judged and tried > MOST_REFUSED
                 ):
                     break
-                trial = self.evaluator.trial(archive.policy(row))
+                trial = self.trial(archive.policy(row))
                 if trial.allowed and not close(trial.outcomes, self.banned, BANNED).any():
                     judged.append((trial.trusted, float(worth(trial)), trial))
         if not judged:

@@ -48,10 +48,7 @@ class Ledger:
         with self._lock:
             if basis != (self._store.settings["rules"], self._store.history):
                 return None
-            asked = self._store.add_query(best, candidate, finalists)
-            incumbent = self._store.shown(best) if isinstance(best, int) else best
-            self._query = Query(asked.id, incumbent.demonstration, candidate.demonstration)
-            return asked.id
+            return self._store.add_query(best, candidate, finalists).id
 
     def tell(self, verdict: str, query_id: int | None) -> Answer:
         verdict = choice("verdict", verdict, tuple(EVIDENCE))

@@ -32,6 +32,8 @@ class Store:
         if not (folder / FILE).is_file():
             raise InputError(f"{folder}: not a session: there is no {FILE} in it.")
         self.folder, self.database = folder, Database(folder / FILE)
+        # The last query's two sides, which are asked for again and again.
+        self._recent: dict[int, Shown] = {}
         try:
             with self.database.reporting("read"):
                 self.settings = {
@@ -59,6 +61,8 @@ class Store:
             db.execute("INSERT INTO triplets VALUES (NULL, ?, ?)", (borrowed, pack(**vars(triplets))))
 
     def shown(self, demonstration_id: int) -> Shown:
+        if recent := self._recent.get(demonstration_id):
+            return recent
         with self.database.reporting("read"):
             policy, seed, blob = self.database.read(
                 "SELECT policy, seed, arrays FROM demonstrations WHERE id = ?", demonstration_id
@@ -75,11 +79,13 @@ class Store:
 
     def add_query(self, best: int | Shown, candidate: Shown, finalists: Sequence[dict[str, Any]]) -> Round:
         now = time.time()
+        shown = [self.shown(side) if isinstance(side, int) else side for side in (best, candidate)]
         with self.database.writing() as db:
             sides = [side if isinstance(side, int) else _add_shown(db, side) for side in (best, candidate)]
             row = db.execute(
                 "INSERT INTO queries VALUES (NULL, ?, ?, ?, ?, NULL)", (*sides, json.dumps(finalists), now)
             )
+        self._recent = dict(zip(sides, shown, strict=True))
         self.history += (Round(int(row.lastrowid or 0), sides[0], sides[1], asked_at=now),)
         return self.history[-1]
 

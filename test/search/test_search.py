@@ -10,7 +10,7 @@ from pbf_ros.dynamics.rollout import demonstrate
 from pbf_ros.policies.tree import TreePolicy
 from pbf_ros.robots.spec import Connection
 from pbf_ros.search.archive import Archive
-from pbf_ros.search.cma_es import Effort
+from pbf_ros.search.cma_es import Effort, cma, maximise
 from pbf_ros.search.dynamic_programming import action_values, best_table
 from pbf_ros.search.evaluator import Evaluator, cautious
 from pbf_ros.search.finalists import Jury
@@ -88,6 +88,28 @@ def test_caution_prefers_the_dependable_policy():
         )
         return found[0].policy.as_rules().strip()
 
-    jury = Jury(judge, np.empty((0, 25)), patience=2)
+    jury = Jury(judge.trial, np.empty((0, 25)), patience=2)
     assert (chosen(jury, 0), chosen(jury, 2)) == ("up", "stay")
     assert chosen(replace(jury, banned=np.eye(25)[[7]]), 0) == "stay"
+
+
+@pytest.mark.parametrize("size", [3, 40])
+def test_a_copied_strategy_searches_as_a_new_one_does(size):
+    start, effort = np.linspace(-1, 1, size), Effort(generations=8, population=12, step=0.3)
+
+    def loss(population):
+        return np.square(np.array(population) - 0.5) @ np.arange(1, size + 1)
+
+    def tried(seed):
+        seen = []
+        maximise(lambda rows: seen.append(rows) or -loss(rows), start, effort, np.random.default_rng(seed))
+        return seen
+
+    tried(1)
+    rng, expected = np.random.default_rng(0), []
+    options = {"popsize": 12, "CMA_diagonal": size > 20, "CMA_mirrors": 0, "seed": np.nan, "verbose": -9}
+    strategy = cma.CMAEvolutionStrategy(start, 0.3, options | {"randn": lambda *n: rng.standard_normal(n)})
+    for _ in range(8):
+        expected.append(strategy.ask())
+        strategy.tell(expected[-1], loss(expected[-1]).tolist())
+    assert np.allclose(tried(0), expected)
