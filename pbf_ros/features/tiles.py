@@ -69,7 +69,8 @@ class Tiles(Group):
         spacing = np.array([axis.spacing for axis in self.axes])
         on_grid = not any(axis.width for axis in self.axes)
         sites = centres if on_grid else self._reached(runs, dt, spacing, rng)
-        return Landscape(columns, centres / spacing, self.at(centres), sites / spacing, self.at(sites))
+        factors = [Tiles([axis], self.steps).at(axis.centres[:, None]) for axis in self.axes]
+        return Landscape(columns, centres / spacing, factors, sites / spacing, self.at(sites))
 
     def _reached(self, runs: Runs, dt: float, spacing: Array, rng: np.random.Generator) -> Array:
         """Places where runs settle, thinned where they crowd."""

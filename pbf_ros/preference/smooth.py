@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 from scipy import linalg
@@ -12,6 +13,8 @@ from .prior import Peaks, SmoothPrior, standardising
 
 PEAKS = 8192
 SMOOTH_RANK = 24
+#: The most centres that the process is decomposed on, which costs their cube.
+ANCHORS = 600
 #: The spread of the reward for merely going on, against the spread of the reward between places.
 LENGTH_SPREAD = 4.0
 
@@ -23,14 +26,14 @@ class Landscape:
     Attributes:
         columns: The group's place among all features.
         centres: (d, axes), where each feature peaks.
-        at_centres: (d, d), the features at each centre.
+        factors: For each axis alone, the features at each centre. Their Kronecker product is (d, d).
         sites: (n, axes), places that the robot reaches.
         at_sites: (n, d), the features at each site.
     """
 
     columns: slice
     centres: Array
-    at_centres: Array
+    factors: Sequence[Array]
     sites: Array
     at_sites: Array
 
@@ -50,12 +53,11 @@ def smooth_prior(
     peaks, smooth = [], [np.empty((0, width))]
     for land in landscapes:
         placed[land.columns] = 1
-        to_weights = _interpolation(land)
         count = min(PEAKS, 128 * len(land.centres))
-        shapes = _centred(_peak_shapes(land, count, rng) @ to_weights.astype(np.float32), land)
+        shapes = _centred(interpolating(_peak_shapes(land, count, rng), land.factors), land)
         shapes /= np.maximum(_spread(shapes, land), 1e-6)[:, None]
         peaks.append(Peaks(_widened(shapes, land, width), np.full(count, 1 / count)))
-        process = _centred(_process_basis(land.centres) @ to_weights, land)
+        process = _centred(interpolating(process_basis(land.centres), land.factors), land)
         smooth.append(_widened(process / (np.linalg.norm(_spread(process, land)) + 1e-9), land, width))
     loose = standardising(behaviours * (1 - placed))
     free = [loose / np.sqrt(max(len(loose), 1))]
@@ -81,21 +83,30 @@ def _peak_shapes(land: Landscape, count: int, rng: np.random.Generator) -> Array
     return np.exp(-np.where(rng.random((count, 1)) < 0.25, distance**2, distance))
 
 
-def _process_basis(centres: Array) -> Array:
+def process_basis(centres: Array) -> Array:
     """The leading modes of a Matérn 3/2 process over the centres, as (rank, centres)."""
     length = max(0.3 * np.linalg.norm(np.ptp(centres, axis=0)), 1.0)
-    scaled = np.sqrt(3) * cdist(centres, centres) / length
-    count = len(centres)
-    leading = (max(count - SMOOTH_RANK - 1, 0), count - 1)
-    values, vectors = linalg.eigh((1 + scaled) * np.exp(-scaled), subset_by_index=leading)
-    return (vectors * np.sqrt(np.maximum(values, 0))).T
+    anchors = np.sort(np.random.default_rng(0).permutation(len(centres))[:ANCHORS])
+    scaled = np.sqrt(3) * cdist(centres[anchors], centres) / length
+    covariance = (1 + scaled) * np.exp(-scaled)
+    leading = (max(len(anchors) - SMOOTH_RANK - 1, 0), len(anchors) - 1)
+    values, vectors = linalg.eigh(covariance[:, anchors], subset_by_index=leading)
+    # Nyström's extension from the anchors to every centre.
+    return (vectors / np.sqrt(np.maximum(values, 1e-12))).T @ covariance
 
 
-def _interpolation(land: Landscape) -> Array:
-    """The matrix that turns rewards at the centres into weights."""
-    gram = land.at_centres.T @ land.at_centres
-    ridge = 1e-3 * np.trace(gram) / len(gram) * np.eye(len(gram))
-    return linalg.solve(gram + ridge, land.at_centres.T, assume_a="pos").T
+def interpolating(rewards: Array, factors: Sequence[Array]) -> Array:
+    """(n, d) weights that give (n, d) `rewards` at the centres: ridge regression, by each axis's SVD."""
+    lefts, values, rights = zip(*map(linalg.svd, factors), strict=True)
+    singular = reduce(np.kron, values)
+    gains = singular / (singular**2 + 1e-3 * np.mean(singular**2))
+    return _times_kronecker(_times_kronecker(rewards, lefts) * gains.astype(rewards.dtype), rights)
+
+
+def _times_kronecker(rows: Array, factors: Sequence[Array]) -> Array:
+    for factor in factors:  # Each product takes the first axis and leaves it last.
+        rows = rows.reshape(len(rows), len(factor), -1).transpose(0, 2, 1) @ factor.astype(rows.dtype)
+    return rows.reshape(len(rows), -1)
 
 
 def _centred(weights: Array, land: Landscape) -> Array:
