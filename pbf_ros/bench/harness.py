@@ -4,6 +4,7 @@ A study is a function `(Options) -> Result`, named in `pbf_ros.bench.studies`.
 """
 
 import json
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -21,6 +22,8 @@ T = TypeVar("T")
 
 #: Seeds below this were used for tuning, so reports start here.
 FIRST_SEED = 100
+#: The `pbf` command of this environment.
+PBF = (sys.executable, "-m", "pbf_ros")
 
 
 @dataclass(frozen=True)

@@ -2,10 +2,10 @@
 
 import json
 import subprocess
-import sys
 import time
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
 from itertools import cycle
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -18,56 +18,71 @@ from ..tasks.reader import write_yaml
 from ..tasks.task import load_task
 from ..training import Trainer
 from .browser import link_in
-from .harness import Options, Result
+from .harness import PBF, Options, Result
 
 ANSWERS = 10
 VERDICTS = ("better", "worse", "worse")
-_HAND = {"kind": "gaussians", "over": ["hand_x", "hand_y", "hand_z"]}
-#: Each case's task, its changes, and its answers.
-CASES: dict[str, tuple[str, dict[str, Any], int]] = {
-    "gridworld": ("gridworld", {}, ANSWERS),
-    "10 × triplets": ("gridworld", {"exploration": {"moves": 10_000}}, ANSWERS),
-    "10 × states": ("gridworld", {"robot": {"kind": "gridworld", "rows": 16, "columns": 16}}, ANSWERS),
-    "10 × horizon": ("gridworld", {"horizon": 3000}, ANSWERS),
-    "10 × answers": ("gridworld", {}, 10 * ANSWERS),
-    "nao_reach": ("nao_reach", {}, ANSWERS),
-    "10 × features": ("nao_reach", {"features": [_HAND | {"count": 20}]}, ANSWERS),
+GRID, REACH = "gridworld", "nao_reach, 294 features"
+
+
+def _hand(count: int) -> dict[str, Any]:
+    return {"features": [{"kind": "gaussians", "over": ["hand_x", "hand_y", "hand_z"], "count": count}]}
+
+
+@dataclass(frozen=True)
+class Case:
+    """A shipped task with changes. `usual` names the case that it is ten times as large as."""
+
+    task: str
+    changes: dict[str, Any] = field(default_factory=dict)
+    usual: str | None = None
+    answers: int = ANSWERS
+
+
+CASES = {
+    GRID: Case(GRID),
+    "10 × triplets": Case(GRID, {"exploration": {"moves": 10_000}}, GRID),
+    "10 × states": Case(GRID, {"robot": {"kind": GRID, "rows": 16, "columns": 16}}, GRID),
+    "10 × horizon": Case(GRID, {"horizon": 3000}, GRID),
+    "10 × answers": Case(GRID, {}, GRID, 10 * ANSWERS),
+    REACH: Case("nao_reach", _hand(7)),
+    "10 × features": Case("nao_reach", _hand(16), REACH),
 }
 
+#: Yields as each query opens, and answers it when resumed. What it yields is the processes that it started.
+Queries = Generator[list[psutil.Process], None, None]
+Interface = Callable[[Path, Path], Queries]
 
-#: Yields as each query opens, and answers it when resumed. What it yields is its process, if it has one.
-Interface = Callable[[Path, Path], Generator[psutil.Process | None, None, None]]
 
-
-def python(task: Path, folder: Path) -> Generator[None, None, None]:
+def python(task: Path, folder: Path) -> Queries:
     with Trainer(task, folder) as trainer:
         for verdict in cycle(VERDICTS):
             trainer.ask()
-            yield
+            yield []
             trainer.tell(verdict)
 
 
-def cli(task: Path, folder: Path) -> Generator[psutil.Process, None, None]:
+def cli(task: Path, folder: Path) -> Queries:
     with _training(task, folder, "--no-console") as process:
         for verdict in cycle(VERDICTS):
             next(line for line in process.stderr if "better or worse than" in line)
-            yield psutil.Process(process.pid)
+            yield [psutil.Process(process.pid)]
             print(verdict, file=process.stdin, flush=True)
 
 
-def console(task: Path, folder: Path) -> Generator[None, None, None]:
+def console(task: Path, folder: Path) -> Queries:
     fetch = build_opener(ProxyHandler({})).open
     with _training(task, folder, "--console-port", "0") as process:
         url = next(filter(None, map(link_in, process.stderr))).rstrip("/")
         instance = json.load(fetch(f"{url}/api/state"))["instance"]
         for number, verdict in enumerate(cycle(VERDICTS), 1):
             next(line for line in process.stderr if "better or worse than" in line)
-            yield
+            yield [psutil.Process(process.pid)]
             order = json.dumps({"instance": instance, "name": verdict, "query_id": number}).encode()
             fetch(Request(f"{url}/api/command", order, {"Content-Type": "application/json"})).read()
 
 
-def ros(task: Path, folder: Path) -> Generator[None, None, None]:
+def ros(task: Path, folder: Path) -> Queries:
     from .ros_client import Client, Launched, on_private_domain
 
     arguments = (task, "--session", folder, "--fast", "--no-console")
@@ -76,26 +91,18 @@ def ros(task: Path, folder: Path) -> Generator[None, None, None]:
         closing(Launched(folder.with_suffix(".log"), *arguments)) as launched,
         closing(Client(launched)) as client,
     ):
+        client.next_query()
+        client.connect("better"), client.connect("worse")
+        nodes = list(launched.nodes().values())
         for verdict in cycle(VERDICTS):
-            client.connect(verdict)
-            client.next_query()
-            yield
+            yield nodes
             client.call(verdict)
+            client.next_query()
 
 
 @contextmanager
 def _training(task: Path, folder: Path, *options: str) -> Iterator[Any]:
-    command = [
-        sys.executable,
-        "-m",
-        "pbf_ros",
-        "train",
-        str(task),
-        "--session",
-        str(folder),
-        "--fast",
-        *options,
-    ]
+    command = [*PBF, "train", str(task), "--session", str(folder), "--fast", *options]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
         try:
             yield process
@@ -104,25 +111,34 @@ def _training(task: Path, folder: Path, *options: str) -> Iterator[Any]:
 
 
 def _timed(interface: Interface, task: Path, answers: int) -> dict[str, Any]:
-    name, began = interface.__name__, time.perf_counter()
-    with closing(interface(task, task.parent / name)) as queries:
+    began = time.perf_counter()
+    with closing(interface(task, task.parent / interface.__name__)) as queries:
         next(queries)
         first = time.perf_counter()
         for _ in range(answers):
-            process = next(queries)
-        timing = f"{first - began:.1f} s, {1000 * (time.perf_counter() - first) / answers:.0f} ms"
-        return {name: timing} | ({"MB": round(process.memory_info().rss / 1e6)} if process else {})
+            processes = next(queries)
+        row = {"first query, s": first - began, "later, ms": 1000 * (time.perf_counter() - first) / answers}
+        return row | ({"MB": round(sum(p.memory_info().rss for p in processes) / 1e6)} if processes else {})
+
+
+def _measure(case: Case, interfaces: list[Interface]) -> dict[str, dict[str, Any]]:
+    with TemporaryDirectory() as folder:
+        task = Path(folder, "task.yaml")
+        write_yaml(task, load_task(case.task).changed(**case.changes).to_dict()["file"])
+        return {interface.__name__: _timed(interface, task, case.answers) for interface in interfaces}
 
 
 def scaling(options: Options) -> Result:
-    rows = []
-    interfaces: list[Interface] = [python, cli, console, ros]
-    for case, (name, changes, answers) in list(CASES.items())[: 1 if options.quick else None]:
-        row: dict[str, Any] = {"case": case}
-        with TemporaryDirectory() as folder:
-            task = Path(folder, "task.yaml")
-            write_yaml(task, load_task(name).changed(**changes).to_dict()["file"])
-            for interface in interfaces:
-                row |= _timed(interface, task, answers)
-        rows.append(row)
-    return Result("Time to the first query, and for each one after it", rows)
+    cases = dict(list(CASES.items())[: 2 if options.quick else None])
+    for name in {case.usual for case in cases.values() if case.usual}:
+        _measure(CASES[name], [python])  # Untimed: loads compiled code.
+    measured = {name: _measure(case, [python, cli, console, ros]) for name, case in cases.items()}
+    rows, targets = [], {}
+    for name, case in cases.items():
+        for interface, row in measured[name].items():
+            rows.append({"case": name, "through": interface, **row})
+            if case.usual:
+                growth = max(value / measured[case.usual][interface][key] for key, value in row.items())
+                rows[-1]["largest growth"] = growth
+                targets[f"{name}, {interface}: at most 10 times the time and memory"] = growth <= 10
+    return Result("Time to the first query, and for each one after it", rows, targets)

@@ -17,6 +17,7 @@ STUDIES = {
     "faults": "faults:faults",
     "soak": "soak:soak",
     "scaling": "scaling:scaling",
+    "commands": "commands:study",
     "cluster": "cluster:study",
     "console": "console:study",
     "exploration": "exploration:study",
