@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .errors import InputError, unknown
+from .grid import cell_states
 from .kernels import Array, Kernel, compiled, flat
 
 
@@ -96,6 +97,16 @@ class Plant:
     def allowed(self, states: Array) -> NDArray[np.bool_]:
         """Which of (n, states) the robot's safety checks let it take."""
         return np.ones(len(states), dtype=bool)
+
+    def spread(self, count: int, rng: np.random.Generator) -> Array:
+        """(n, states), safe or not: every cell of a grid, or else `count` drawn evenly from the ranges."""
+        if self.levels:
+            return cell_states(self.levels)
+        return rng.uniform(self.state_bounds[0], self.state_bounds[1], (count, len(self.states)))
+
+    def signals_of(self, states: Array) -> Array:
+        """(n, signals) of (n, states)."""
+        return np.array([self.read(state)[0] for state in states])
 
     def identity(self) -> dict[str, Any]:
         """What must match, as JSON, for triplets or a policy to carry over to another task or robot."""

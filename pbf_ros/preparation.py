@@ -14,27 +14,34 @@ LIKELY = ("worse", "better", "same", "skip")
 
 
 class Preparation:
-    """A thread that fills the learner's memory of plans, which changes no result."""
+    """Fills the learner's memory of plans from another thread, which changes no result."""
 
-    def __init__(self, learner: Learner, history: History) -> None:
-        self._cancelled = threading.Event()
-        self._thread = threading.Thread(
-            target=self._run, args=(learner, history), name="prepare", daemon=True
-        )
-        self._thread.start()
+    def __init__(self) -> None:
+        self._cancelled, self._threads = threading.Event(), list[threading.Thread]()
+
+    def begin(self, learner: Learner | None, history: History) -> None:
+        """Prepare for the answers to the open query of `history`, if it has one, and for no other."""
+        self.cancel()
+        if learner and history and not history[-1].verdict:
+            self._cancelled = cancelled = threading.Event()
+            thread = threading.Thread(target=_run, args=(learner, history, cancelled), daemon=True)
+            thread.start()
+            self._threads = [*filter(threading.Thread.is_alive, self._threads), thread]
 
     def cancel(self) -> None:
         self._cancelled.set()
 
-    def join(self) -> None:
+    def close(self) -> None:
         self.cancel()
-        self._thread.join()
+        for thread in self._threads:
+            thread.join()
 
-    def _run(self, learner: Learner, history: History) -> None:
-        self._cancelled.wait(DELAY)
-        for verdict in LIKELY:
-            if self._cancelled.is_set():
-                return
-            # If this answer comes, planning it again raises the error where it can be reported.
-            with suppress(InputError):
-                learner.plan((*history[:-1], replace(history[-1], verdict=verdict)))
+
+def _run(learner: Learner, history: History, cancelled: threading.Event) -> None:
+    cancelled.wait(DELAY)
+    for verdict in LIKELY:
+        if cancelled.is_set():
+            return
+        # If this answer comes, planning it again raises the error where it can be reported.
+        with suppress(InputError):
+            learner.plan((*history[:-1], replace(history[-1], verdict=verdict)))

@@ -4,28 +4,17 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from .errors import Halted, InputError
 from .session.records import Answer, Query
-from .status import Reply, Status
+from .status import ACTIVITIES, Board, Reply, Status, understood
 from .training import Trainer
-from .verdicts import EVIDENCE, KEYS, choice
+from .verdicts import EVIDENCE, KEYS, STARTED, STOPPED, choice
 
 #: Is told of each query once it can be answered. It must not wait for the answer.
 Operator = Callable[[Query, "Teaching"], object]
-
-_UNDERSTOOD = {
-    "better": "the candidate is BETTER",
-    "worse": "the candidate is WORSE",
-    "same": "the two are about the SAME",
-    "skip": "SKIPPED, nothing is learned from it",
-    "never": "the candidate is worse, and nothing like it will be shown again",
-    "never_best": "the candidate is better, and nothing like the old best will be shown again",
-}
-_ACTIVITIES = {"exploring": "Exploring: learning how the robot moves.", "thinking": "Choosing what to show."}
 
 
 class Teaching:
@@ -34,24 +23,20 @@ class Teaching:
     def __init__(self, trainer: Trainer, operator: Operator | None = None) -> None:
         self.trainer, self._operator = trainer, operator
         self._lock, self._wake = threading.RLock(), threading.Event()
-        self._status, self._listeners = (
-            Status(answers=len(trainer.answers)),
-            list[Callable[[Status], object]](),
-        )
+        self._board = Board(Status(answers=len(trainer.answers)), self._lock)
         self._finishing, self._prompted = False, 0
         self._watched = trainer.stage.watched
         # Whoever resumes a session has not seen its open query.
         self._replay: object | None = object() if self._watched and trainer.query else None
-        trainer.on_activity = self._on_activity
+        trainer.on_activity = lambda activity: self._board.announce(activity, trainer.progress)
         trainer.robot.on_command = self.command
 
     def status(self) -> Status:
-        return self._status
+        return self._board.status
 
     def subscribe(self, listener: Callable[[Status], object]) -> None:
         """Call `listener` now and after each change, from whichever thread made it. It must be quick."""
-        self._listeners.append(listener)
-        listener(self._status)
+        self._board.subscribe(listener)
 
     def run(self) -> Path:
         """Teach until "finish", and return the saved policy's path."""
@@ -64,15 +49,15 @@ class Teaching:
             else:
                 self._idle()
         path = self.trainer.save()
-        self._update(phase="finished", message=f"Finished. The policy is in {path}", query_id=0, showing="")
+        self._board.update(
+            phase="finished", message=f"Finished. The policy is in {path}", query_id=0, showing=""
+        )
         return path
 
     def command(self, name: str, query_id: int | None = None) -> Reply:
         """Give a verdict, or "undo", "replay", "finish", "start" or "stop". A stale id is refused."""
         if name == "stop":  # Waits for no lock.
-            self.trainer.robot.stop()
-            self._wake.set()
-            return Reply(True, "Stopped. Nothing moves until start.")
+            return Reply(True, self._stop())
         return self._attempt(self._command, name, query_id)
 
     def mark(self, query_id: int, side: str, first: int, last: int, verdict: str) -> Reply:
@@ -87,7 +72,7 @@ class Teaching:
 
     def correct(self, query_id: int, verdict: str) -> Reply:
         """Change an earlier answer."""
-        return self._attempt(lambda: _understood(self.trainer.correct(query_id, verdict)))
+        return self._attempt(lambda: understood(self.trainer.correct(query_id, verdict)))
 
     def start_from(self, rules: str) -> Reply:
         """Make these rules the first behaviour shown. Only before the first answer."""
@@ -95,7 +80,7 @@ class Teaching:
         def starting() -> str:
             self.trainer.start_from(rules)
             self._replay = None
-            self._update(query_id=0)
+            self._board.update(query_id=0)
             return "Starting again from these rules."
 
         return self._attempt(starting)
@@ -108,7 +93,7 @@ class Teaching:
                 reply = Reply(True, action(*arguments))
             except (InputError, Halted) as error:
                 return Reply(False, f"Refused: {error}")
-            self._update(answers=len(self.trainer.answers))
+            self._board.update(answers=len(self.trainer.answers))
         self._wake.set()
         return reply
 
@@ -120,17 +105,17 @@ class Teaching:
                 "replay": self._ask_replay,
                 "finish": self._finish,
                 "start": self._start,
-                "stop": lambda: self.command("stop").message,
+                "stop": self._stop,
             }[name]()
         self._check_open()
         answer = self.trainer.tell(name, query_id)
         self._replay, self._prompted = None, 0
-        self._update(phase="thinking", message=_ACTIVITIES["thinking"], query_id=0)
-        return _understood(answer)
+        self._board.update(phase="thinking", message=ACTIVITIES["thinking"], query_id=0)
+        return understood(answer)
 
     def _check_open(self) -> None:
-        if not self._status.query_id:
-            raise InputError(f"no query is open. {self._status.message}")
+        if not self._board.status.query_id:
+            raise InputError(f"no query is open. {self._board.status.message}")
 
     def _undo(self) -> str:
         undone = self.trainer.undo()
@@ -138,26 +123,31 @@ class Teaching:
             return f"Undid the mark on steps {undone.first} to {undone.last} of the {undone.side}."
         # A robot may be showing the withdrawn candidate, so a person first sees the right pair.
         self._replay, self._prompted = object() if self._watched else None, 0
-        self._update(query_id=0 if self._watched else undone.query_id)
+        self._board.update(query_id=0 if self._watched else undone.query_id)
         return f'Undid "{undone.verdict}" for query {undone.query_id}, which will be asked again.'
 
     def _ask_replay(self) -> str:
         self._check_open()
         self.trainer.robot.pause()
         self._replay = self._replay or object()
-        return f"Replaying query {self._status.query_id}: the best, then the candidate."
+        return f"Replaying query {self._board.status.query_id}: the best, then the candidate."
 
     def _finish(self) -> str:
         self._finishing = True
         self.trainer.robot.stop("the session is finished")
-        self._update(query_id=0)
+        self._board.update(query_id=0)
         return (
             f"Finishing with {len(self.trainer.answers)} answers. The policy goes to {self.trainer.session}."
         )
 
     def _start(self) -> str:
         self.trainer.robot.start()
-        return "Started. The robot may move."
+        return STARTED
+
+    def _stop(self) -> str:
+        self.trainer.robot.stop()
+        self._wake.set()
+        return STOPPED
 
     def _present(self) -> None:
         if wanted := self._replay:
@@ -170,14 +160,14 @@ class Teaching:
             if self._finishing or self._replay or self.trainer.query is not query:
                 return self._wake.set()
             fresh, self._prompted = self._prompted != query.id, query.id
-            self._update(phase="asking", message=query.prompt, query_id=query.id, showing="")
+            self._board.update(phase="asking", message=query.prompt, query_id=query.id, showing="")
         if fresh:
             self.trainer.robot.say("Better or worse?")
             if self._operator:
                 self._operator(query, self)
         # Advice is for a person who is still deciding; it must not hold up a quick answer.
         if not self._wake.wait(0.05):
-            self._update(advice=self.trainer.advice())
+            self._board.update(advice=self.trainer.advice())
         return None
 
     def _idle(self) -> None:
@@ -191,26 +181,8 @@ class Teaching:
         while not self._finishing:
             reason = (self.trainer.robot.halted or reason).rstrip(".")
             advice = "" if reason.startswith("paused") else " Say start to go on."
-            self._update(phase="halted", message=f"Halted: {reason}.{advice}", showing="")
+            self._board.update(phase="halted", message=f"Halted: {reason}.{advice}", showing="")
             self._wake.clear()
             self._wake.wait(0.1)
             if not self.trainer.robot.halted:
                 return
-
-    def _on_activity(self, activity: str) -> None:
-        if activity in _ACTIVITIES:
-            self._update(
-                phase=activity, message=_ACTIVITIES[activity], showing="", progress=self.trainer.progress
-            )
-        else:
-            self._update(phase="showing", message=f"Showing the {activity}.", showing=activity)
-
-    def _update(self, **changes: Any) -> None:
-        with self._lock:
-            before, self._status = self._status, replace(self._status, **changes)
-            for listener in self._listeners if self._status != before else ():
-                listener(self._status)
-
-
-def _understood(answer: Answer) -> str:
-    return f"Query {answer.query_id}: {_UNDERSTOOD[answer.verdict]}. Saved."

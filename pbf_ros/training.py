@@ -6,7 +6,6 @@ import threading
 import warnings
 from collections.abc import Callable
 from contextlib import ExitStack
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -22,13 +21,13 @@ from .preference.advice import Advice
 from .preparation import Preparation
 from .robots.base import Robot
 from .robots.spec import Connection
-from .seeds import checked_seed, derive
+from .seeds import checked_seed
 from .session import policy_file
 from .session.ledger import Ledger
 from .session.opening import EXPLORING, TEACHING, Session, default_folder
-from .session.records import Answer, History, Mark, Query, Shown, answers_of
+from .session.records import Answer, History, Mark, Query, answers_of
 from .session.warm_start import borrow
-from .showing import BEST, CANDIDATE, RESULT, Stage
+from .showing import Stage
 from .tasks.task import Task, load_task
 
 
@@ -64,7 +63,7 @@ class Trainer:
         warm_start: str | Path | None = None,
         explorer: Callable[[], Model] | None = None,
     ) -> None:
-        self.task, self._explorer = load_task(task), explorer
+        self.task = load_task(task)
         seed = None if seed is None else checked_seed(seed)
         text = load_rules(Path(rules), self.task.plant) if rules else None
         with ExitStack() as stack:
@@ -81,14 +80,14 @@ class Trainer:
                 borrow(self.store, self.task, Path(warm_start))
             self._held = stack.pop_all()
         self.session, self.seed = self.store.folder, self.store.settings["seed"]
+        self._explorer = explorer or (lambda: explore(self.task, self.robot, self.store, self.report))
         self.progress = Progress()
         self.on_activity: Callable[[str], object] = lambda _: None
         self.stage = Stage(
             self.robot, self.store, self.task.horizon, paced, lambda label: self.on_activity(label)
         )
         self.learner: Learner | None = None
-        self._ledger, self._moving, self._plays = Ledger(self.store), threading.RLock(), count()
-        self._preparation: Preparation | None = None
+        self._ledger, self._moving, self._preparation = Ledger(self.store), threading.RLock(), Preparation()
         self._saved: str | None = None
 
     def __enter__(self) -> Trainer:
@@ -113,7 +112,7 @@ class Trainer:
             self._ready()
             while (query := self._ledger.query) is None:
                 self._show_next(self._ready(), self.store.history)
-            self._prepare(self.store.history)
+            self._preparation.begin(self.learner, self.store.history)
             return query
 
     def tell(self, verdict: str, query_id: int | None = None) -> Answer:
@@ -123,13 +122,13 @@ class Trainer:
             query_id: If given, the answer is refused unless this is the open query.
         """
         answer = self._ledger.tell(verdict, query_id)
-        self._prepare(())
+        self._preparation.cancel()
         return answer
 
     def mark(self, side: str, first: int, last: int, verdict: str, query_id: int | None = None) -> Mark:
         """Call steps [first, last) of the open query's "best" or "candidate" "good" or "bad"."""
         mark = self._ledger.mark(side, first, last, verdict, query_id)
-        self._prepare(self.store.history)
+        self._preparation.begin(self.learner, self.store.history)
         return mark
 
     def undo(self) -> Answer | Mark:
@@ -148,11 +147,7 @@ class Trainer:
     def replay(self) -> None:
         """Show both sides of the open query again, for as long as it is open."""
         with self._moving:
-            history = self.store.history
-            for side, label in (("best", BEST), ("candidate", CANDIDATE)):
-                if history and not history[-1].verdict and self.store.history == history:
-                    self.stage.show_again(getattr(history[-1], side), label)
-                    self.stage.in_mind = history[-1].id
+            self.stage.replay()
 
     def advice(self) -> Advice:
         """Whether more answers are likely to help, and which answers contradict the others."""
@@ -165,19 +160,13 @@ class Trainer:
     def demonstrate(self) -> Demonstration:
         """Run the policy recommended now. It changes no later query."""
         with self._moving:
-            return self.stage.show(
-                self.recommend(), RESULT, derive(self.seed, "play", next(self._plays))
-            ).demonstration
+            return self.stage.result(self.recommend())
 
     def save(self) -> Path:
         """Write the recommended policy to the session's policy.json. Nothing moves."""
         history, path = self.store.history, self.session / policy_file.FILE
         if self._saved != policy_file.digest(history):
-            learner = (
-                self._ready()
-                if self.learner
-                else self.learner_class(self.task, self.store, fitted(self.task, self.store))
-            )
+            learner = self._ready() if self.learner else self._learner(fitted(self.task, self.store))
             policy_file.save_policy(path, self.task, learner.recommend(history).policy, history)
             self._saved = policy_file.digest(history)
         return path
@@ -185,8 +174,7 @@ class Trainer:
     def close(self, save: bool = True) -> None:
         """Save the policy if anything was taught, leave the robot safe, and release the session."""
         with self._held:
-            if self._preparation:
-                self._preparation.join()
+            self._preparation.close()
             if save and self.learner and self.answers:
                 try:
                     self.save()
@@ -199,15 +187,11 @@ class Trainer:
         with self._moving:
             if self.learner is None:
                 self.on_activity("exploring")
-                model = (
-                    self._explorer()
-                    if self._explorer
-                    else explore(self.task, self.robot, self.store, self.report)
-                )
+                model = self._explorer()
                 self.on_activity("thinking")
-                self.learner = self.learner_class(self.task, self.store, model)
+                self.learner = self._learner(model)
             if self.learner.rules != self.store.settings["rules"]:
-                self.learner = self.learner_class(self.task, self.store, self.learner.model(()))
+                self.learner = self._learner(self.learner.model(()))
             return self.learner
 
     def report(self, progress: Progress) -> None:
@@ -215,24 +199,15 @@ class Trainer:
         self.progress = progress
         self.on_activity("exploring")
 
+    def _learner(self, model: Model) -> Learner:
+        return self.learner_class(self.task, self.store, model)
+
     def _show_next(self, learner: Learner, history: History) -> None:
         """Show the query that follows `history`. It is dropped if an undo or a correction came meanwhile."""
         if history and not history[-1].verdict:
             return
         self.on_activity("thinking")
         plan = learner.plan(history)
-        seeds = [derive(self.seed, "show", len(history), side) for side in range(2)]
-        best: int | Shown
-        if isinstance(plan.best, int):
-            self.stage.recall(best := plan.best, history[-1])
-        else:
-            best = self.stage.show(plan.best, BEST, seeds[0])
-        candidate = self.stage.show(plan.candidate, CANDIDATE, seeds[1])
+        best, candidate = self.stage.present(plan.best, plan.candidate, history)
         finalists = [policy.to_dict() for policy in plan.finalists]
         self.stage.in_mind = self._ledger.pose((learner.rules, history), best, candidate, finalists)
-
-    def _prepare(self, history: History) -> None:
-        if self._preparation:
-            self._preparation.cancel()
-        if history and self.learner and not history[-1].verdict:
-            self._preparation = Preparation(self.learner, history)

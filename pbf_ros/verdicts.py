@@ -27,6 +27,7 @@ KEYS = {
     "start": "g",
     "stop": " ",
 }
+STARTED, STOPPED = "Started. The robot may move.", "Stopped. Nothing moves until start."
 
 
 def choice(kind: str, word: object, choices: tuple[str, ...]) -> str:

@@ -14,7 +14,8 @@ from ..operators.simulated import HABITS, SimulatedOperator
 from ..preference.pool import PreferenceLearner
 from ..seeds import stream
 from ..training import Trainer
-from .harness import PBF, Options, Result
+from . import PBF
+from .harness import Options, Result
 
 #: Each command, and what grows. Files and numbers are those of `_inputs`.
 COMMANDS = {
@@ -49,7 +50,7 @@ def _inputs(folder: Path, scale: int, seed: int) -> dict[str, int]:
 def _run(command: str, folder: Path) -> tuple[float, float]:
     """Seconds from start to exit, and the peak of resident megabytes."""
     began, peak = time.perf_counter(), 0
-    quiet = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
+    quiet: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
     with psutil.Popen([*PBF, *command.split()], cwd=folder, **quiet) as process:
         while process.poll() is None:
             with suppress(psutil.NoSuchProcess):

@@ -4,7 +4,6 @@ A study is a function `(Options) -> Result`, named in `pbf_ros.bench.studies`.
 """
 
 import json
-import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -22,8 +21,6 @@ T = TypeVar("T")
 
 #: Seeds below this were used for tuning, so reports start here.
 FIRST_SEED = 100
-#: The `pbf` command of this environment.
-PBF = (sys.executable, "-m", "pbf_ros")
 
 
 @dataclass(frozen=True)

@@ -18,8 +18,12 @@ from .harness import Options, Result
 THINKING = 2.0
 
 
-def plain_search(seed: int, generations: int = 25) -> float:
-    """CPU seconds for CMA-ES on 20 tanh networks a generation, with one 600-step NumPy rollout for each."""
+def plain_search(seed: int, generations: int, thrifty: bool) -> float:
+    """CPU seconds for CMA-ES on 20 tanh networks a generation, with one 600-step NumPy rollout for each.
+
+    Args:
+        thrifty: End a rollout at its fall. Otherwise it goes on from the start, and scores no more.
+    """
     from ..search.cma_es import cma
 
     task, rng = load_task("bicycle"), stream(seed, "plain search")
@@ -28,13 +32,16 @@ def plain_search(seed: int, generations: int = 25) -> float:
     def score(parameters: Array) -> float:
         first, second = parameters[:145].reshape(29, 5), parameters[145:].reshape(2, 30)
         state, after, total = np.zeros(4), np.zeros(4), 0.0
+        fallen = False
         for noise in rng.random((600, 1)):
             hidden = np.tanh(first[:, :4] @ (state / task.plant.state_bounds[1]) + first[:, 4])
             step(None, state, np.tanh(second[:, :29] @ hidden + second[:, 29]) * (2, 0.02), noise, after)
             state = after.copy()
             if abs(state[0]) > MAX_TILT:
-                break
-            total += 1 - (state[0] / MAX_TILT) ** 2
+                if thrifty:
+                    break
+                state, fallen = np.zeros(4), True
+            total += 0 if fallen else 1 - (state[0] / MAX_TILT) ** 2
         return total
 
     began = time.process_time()
@@ -68,21 +75,16 @@ def session_times(task: str, seed: int, queries: int, thinking: float) -> Array:
 
 def bicycle_query(options: Options) -> Result:
     seeds = options.seed_range(5)
-    plain = np.mean([plain_search(seed, 2 if options.quick else 25) for seed in seeds])
-    times = np.vstack([session_times("bicycle", seed, 2 if options.quick else 8, 0) for seed in seeds])
-    wall, used = times[:, 1].mean(), times[:, 2].mean()
-    rows = [
-        {"search": "plain NumPy", "CPU s": plain},
-        {
-            "search": "ours, from tell until ask returns",
-            "CPU s": used,
-            "wall s": wall,
-            "times faster": plain / wall,
-        },
-    ]
-    return Result(
-        "A bicycle query, with nothing prepared", rows, {"20 times faster": bool(plain >= 20 * wall)}
-    )
+    generations, queries = (2, 2) if options.quick else (25, 8)
+    times = np.vstack([session_times("bicycle", seed, queries, 0) for seed in seeds])
+    wall = times[:, 1].mean()
+    rows = [{"search": "ours, from tell until ask returns", "CPU s": times[:, 2].mean(), "wall s": wall}]
+    targets = {}
+    for name, thrifty in (("plain NumPy, all 600 steps", False), ("plain NumPy, ending at a fall", True)):
+        plain = np.mean([plain_search(seed, generations, thrifty) for seed in seeds])
+        rows.append({"search": name, "CPU s": plain, "times ours": plain / wall})
+        targets[f"20 times faster than {name}"] = bool(plain >= 20 * wall)
+    return Result("A bicycle query, with nothing prepared", rows, targets)
 
 
 def waiting(options: Options) -> Result:

@@ -3,7 +3,6 @@
 import os
 import signal
 import subprocess
-import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -22,6 +21,7 @@ from pbf_ros.msg import Query
 
 from ..kernels import Array
 from ..nodes.claims import private_domain
+from . import PBF
 
 T = TypeVar("T")
 
@@ -53,7 +53,7 @@ class Launched:
 
     def __init__(self, log: Path, *arguments: object, prefix: Sequence[str] = (), **popen: Any) -> None:
         self.log = log
-        command = [*prefix, sys.executable, "-m", "pbf_ros", "launch", *map(str, arguments)]
+        command = [*prefix, *PBF, "launch", *map(str, arguments)]
         popen = {"stdin": subprocess.DEVNULL, "start_new_session": True, **popen}
         with log.open("wb") as file:
             self.process = subprocess.Popen(command, stdout=file, stderr=file, **popen)

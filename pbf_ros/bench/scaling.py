@@ -17,8 +17,9 @@ import psutil
 from ..tasks.reader import write_yaml
 from ..tasks.task import load_task
 from ..training import Trainer
+from . import PBF
 from .browser import link_in
-from .harness import PBF, Options, Result
+from .harness import Options, Result
 
 ANSWERS = 10
 VERDICTS = ("better", "worse", "worse")

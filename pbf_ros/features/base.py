@@ -61,7 +61,7 @@ class FeatureSet:
 
     def of_states(self, states: Array) -> Array:
         """(states, size): the features of staying in each state throughout."""
-        values = np.array([self.plant.read(state)[0] for state in states])[:, None]
+        values = self.plant.signals_of(states)[:, None]
         return np.hstack(
             [group.totals(values, np.ones((len(states), 1)), self.plant.dt) for group in self.groups]
         )

@@ -9,7 +9,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..demonstration import Demonstration
-from ..grid import cell_states
 from ..kernels import Array
 from ..plant import Plant
 from .base import FeatureSet
@@ -62,12 +61,8 @@ def bad_gaps(
 
 def varied_states(plant: Plant, most: int, rng: np.random.Generator) -> Array:
     """Up to `most` states that the robot may take, drawn from all over its range, and then its start."""
-    low, high = plant.state_bounds
-    states = (
-        rng.permutation(cell_states(plant.levels))[:most]
-        if plant.levels
-        else rng.uniform(low, high, (most, len(low)))
-    )
+    states = plant.spread(most, rng)
+    states = rng.permutation(states)[:most] if plant.levels else states
     return np.vstack([states[plant.allowed(states)], plant.start])
 
 

@@ -12,6 +12,7 @@ from pbf_ros.srv import Allow
 
 from ..errors import Halted, InputError
 from ..robots.base import Robot
+from ..verdicts import STARTED, STOPPED
 from .base import LATCHED, PbfNode, say, wait_until
 from .settings import OPTIMIZER
 
@@ -93,7 +94,7 @@ class Supervisor:
             reply.message = f"Refused: {error}"
         else:
             reply.success = True
-            reply.message = "Started. The robot may move." if allow else "Stopped. Nothing moves until start."
+            reply.message = STARTED if allow else STOPPED
         self.state()
         return reply
 

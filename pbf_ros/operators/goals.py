@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..grid import cell_states, level_indices
+from ..grid import level_indices
 from ..kernels import Array
 from ..plant import Plant
 from ..tasks.task import Task
@@ -66,9 +66,8 @@ def _grid_optimum(away: int, failure: float, horizon: int) -> float:
 
 def reachable(plant: Plant, names: tuple[str, ...], rng: np.random.Generator, count: int = 200) -> Array:
     """(n, names): signals of states that the robot may take."""
-    low, high = plant.state_bounds
-    states = cell_states(plant.levels) if plant.levels else rng.uniform(low, high, (count, len(low)))
-    signals = np.array([plant.read(state)[0] for state in states[plant.allowed(states)]])
+    states = plant.spread(count, rng)
+    signals = plant.signals_of(states[plant.allowed(states)])
     return signals[:, [plant.signals.index(name) for name in names]]
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from itertools import product
 from typing import Any, Literal
 
 import numpy as np
@@ -100,16 +99,6 @@ class TreePolicy(Policy):
         leaves = leaves / LEAF_MARGIN if self.plant.discrete else middle + reach * leaves.clip(-1, 1)
         return replace(self._net, weights=weights, thresholds=nodes[:, -1] + weights @ centre, leaves=leaves)
 
-    def deepened(self, levels: int = 1) -> TreePolicy:
-        """The same behaviour with room to learn: each leaf split `levels` times, on each state in turn."""
-        tree, states = exact(self.network()), self.plant.states
-        for level in range(levels):
-            column = level % len(states)
-            test = rules.Comparison({states[column]: 1.0}, ">", self.plant.state_bounds[:, column].mean())
-            tree = rules.rebuild(tree, lambda node: node, lambda leaf, test=test: rules.If(test, leaf, leaf))  # type: ignore[misc]
-        net = literal(tree, self.plant.signals, self.plant.actions)
-        return TreePolicy(self.plant, replace(net, continuous=not self.plant.discrete))
-
     def as_rules(self) -> str:
         net = replace(self.network().crisp(), states=typical_signals(self.plant))
         # On a grid every state can be checked, so terms that change none of them are left out.
@@ -136,12 +125,7 @@ class TreePolicy(Policy):
 
 def typical_signals(plant: Plant) -> Array:
     """(n, signals): at every state of a grid, or else at states drawn evenly from their ranges."""
-    if plant.levels is None:
-        low, high = plant.state_bounds
-        states = np.random.default_rng(0).uniform(low, high, (500, len(plant.states)))
-    else:
-        states = np.array(list(product(*plant.levels)))
-    return np.array([plant.read(state)[0] for state in states])
+    return plant.signals_of(plant.spread(500, np.random.default_rng(0)))
 
 
 def _scale(bounds: Array) -> tuple[Array, Array]:

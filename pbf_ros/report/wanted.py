@@ -97,7 +97,7 @@ class Wanted:
         """States that the robot may take, and their signals."""
         plant = self._task.plant
         states = varied_states(plant, STATES, np.random.default_rng(0))
-        return states, np.array([plant.read(state)[0] for state in states])
+        return states, plant.signals_of(states)
 
 
 class _Chart:

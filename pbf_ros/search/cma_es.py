@@ -50,7 +50,7 @@ def maximise(score: Callable[[Array], Array], start: Array, effort: Effort, rng:
 
 
 @lru_cache(16)
-def _blank(size: int, effort: Effort) -> tuple[Any, partial[Array]]:
+def _blank(size: int, effort: Effort) -> tuple[Any, object]:
     """A strategy at the origin, and the placeholder for its random numbers."""
     draw = partial(np.random.default_rng(0).standard_normal)
     options = {

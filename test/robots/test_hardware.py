@@ -183,7 +183,7 @@ def test_a_stop_during_a_heat_pause_is_not_undone_by_cooling(obedient, eventuall
     assert robot.driver.hot
     robot.stop()
     robot.driver.note_heat("HeadYaw", 40)
-    robot._inspect()
+    robot.watchdog.inspect()
     assert robot.halted == "stopped by the operator"
 
 

@@ -106,7 +106,8 @@ def test_an_arm_holds_the_joints_that_a_branch_leaves_out():
 
 
 def test_a_tuned_arm_stays_in_bounds_and_reads_back():
-    rng, policy = np.random.default_rng(0), TreePolicy.from_rules("pitch = 0", ARM).deepened(2)
+    text = "if pitch > 0 and roll > -0.8: pitch = 0\nelif roll > -0.5: roll = -1\nelse: pitch = 1"
+    rng, policy = np.random.default_rng(0), TreePolicy.from_rules(text, ARM)
     states = rng.uniform(*ARM.state_bounds, (100, 2))
     for parameters in 2 * policy.sample(5, rng):
         tuned = policy.tuned(parameters)

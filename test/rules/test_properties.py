@@ -89,7 +89,7 @@ def test_by_default_the_network_follows_the_rules_even_on_thresholds(tree, scale
 @given(trees, st.integers(0, 100))
 def test_the_kernel_is_the_rules_and_stays_the_network_when_tuned(tree, seed):
     policy = TreePolicy.from_rules(rules.to_text(tree), PLANT)
-    assert [policy.act(x)[0] for x in GRID] == [policy.deepened(2).act(x)[0] for x in GRID] == said(tree)
+    assert [policy.act(x)[0] for x in GRID] == said(tree)
     tuned = policy.tuned(policy.sample(1, np.random.default_rng(seed))[0])
     restored = TreePolicy.from_dict(json.loads(json.dumps(tuned.to_dict())), PLANT)
     actions = [tuned.act(x)[0] for x in GRID]

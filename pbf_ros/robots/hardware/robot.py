@@ -16,6 +16,7 @@ from .driver import Driver
 from .health import Health
 from .touch import Gestures
 from .tracking import Tracking
+from .watchdog import Watchdog
 
 #: Seconds to wait for a robot to be heard when connecting. It may still appear later.
 PATIENCE = 8.0
@@ -39,16 +40,16 @@ class RealArm(ArmRobot):
         levers = self.guard.levers.max(axis=0)[self._driven] + 1e-9
         tolerances = np.clip(self._settings.tolerance / levers, *TOLERANCES)
         self._tolerances = np.where(plant.tree.slides[self._driven], self._settings.tolerance, tolerances)
-        self._gestures = Gestures(self._settings.touch)
-        driver.on_touch = self._gestures.press
+        gestures = Gestures(self._settings.touch)
+        driver.on_touch = gestures.press
         self._commanding, self._closed = threading.RLock(), threading.Event()
         self._tracking: Tracking | None = None
-        self._cooling = self._awake = False
+        self.watchdog = Watchdog(self, self.health, gestures, self._commanding)
         self.stop("a real robot does not move until the operator starts it")
         deadline = time.monotonic() + PATIENCE
         while self.health.silent() and time.monotonic() < deadline:
             time.sleep(PERIOD)
-        threading.Thread(target=self._watch, name="watchdog", daemon=True).start()
+        threading.Thread(target=self.watchdog.watch_until, args=(self._closed,), daemon=True).start()
 
     def start(self) -> None:
         with self._commanding:
@@ -57,14 +58,14 @@ class RealArm(ArmRobot):
             if problems := ["the robot is closed"] if self._closed.is_set() else self.health.preflight():
                 self._reason = "; ".join(problems)
                 raise Halted(self._reason)
-            self._cooling = False
+            self.watchdog.cooling = False
             super().start()
 
     def stop(self, reason: str = "stopped by the operator") -> None:
         with self._commanding:
             super().stop(reason)
             tracking, self._tracking = self._tracking, None
-            self._cooling = self._awake = False
+            self.watchdog.cooling = self.watchdog.awake = False
             if tracking:
                 self._send(tracking.here(*self._samples()), BRAKING, tracking.motion)
 
@@ -103,7 +104,7 @@ class RealArm(ArmRobot):
     def _prepare(self) -> None:
         """After a start, wake the robot and go on from where it is. Keep up with the other joints too."""
         self.pause()
-        if not self._awake:
+        if not self.watchdog.awake:
             try:
                 self.driver.wake(self._settings.stiffness, self.pause)
             except Halted as error:
@@ -114,7 +115,7 @@ class RealArm(ArmRobot):
             while self._samples()[1].min() < woken:
                 self.pause(PERIOD)
             self._adopt()
-            self._awake = not self.halted
+            self.watchdog.awake = not self.halted
         elif np.delete(abs(self._measured_pose() - self.commanded), self._driven).max(initial=0) > MOVED:
             self._adopt()
 
@@ -177,38 +178,10 @@ class RealArm(ArmRobot):
 
     def _still(self, tracking: Tracking | None) -> None:
         """Raise if there has been a stop, even one that a start has followed already."""
-        if self.halted or not self._awake or self._tracking is not tracking:
+        if self.halted or not self.watchdog.awake or self._tracking is not tracking:
             raise Halted(self._reason)
 
     def _send(self, pose: Array, seconds: float, motion: Motion) -> None:
         speeds = PEAK * abs(motion.end - motion.start) / motion.seconds
         share = max(float((speeds / self.plant.tree.velocities).max()), 0.01)
         self.driver.send(dict(zip(self.plant.tree.motors, pose.tolist(), strict=True)), seconds, share)
-
-    def _watch(self) -> None:
-        while not self._closed.wait(PERIOD / 2):
-            try:
-                with self._commanding:
-                    self._inspect()
-                self._obey(self._gestures.take())
-            except Exception as error:
-                self.stop(f"the safety checks failed: {error!r}")
-
-    def _inspect(self) -> None:
-        if self.halted and not self._cooling:
-            return
-        if fault := self.health.fault(self._awake):
-            self.stop(fault)
-        elif hot := self.health.hot():
-            self.stop(f"paused for {hot}. It goes on by itself when they have cooled")
-            self._cooling = True
-        elif self._cooling and not self.health.preflight():
-            self.say("I have cooled down, and will move again.")
-            self.start()
-
-    def _obey(self, command: str) -> None:
-        if command == "stop":
-            self.stop("stopped by a hand on the robot's head")
-        elif command != "nothing" and self.on_command:
-            # An answer is written to disk before it returns, and the watch must not wait for that.
-            threading.Thread(target=self.on_command, args=(command,), daemon=True).start()
