@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from pbf_ros.bench import faults, head_start, pool, soak
+from pbf_ros.bench import faults, head_start, pool, scaling, soak
 from pbf_ros.bench.answers import to_solve
 from pbf_ros.bench.harness import Options
 from pbf_ros.operators.goals import cell_goal
@@ -50,3 +50,13 @@ def test_only_good_rules_reach_the_goal(seed):
         TreePolicy.from_rules(head_start.grid_rules(q, task, goal), task.plant) for q in head_start.QUALITIES
     ]
     assert [goal.solved(robot.run(p, 300, 0, Show()).signals) for p in policies] == [True, False, False]
+
+
+@pytest.mark.parametrize("name", [name for name, case in scaling.CASES.items() if case.usual])
+def test_each_scaling_case_is_about_ten_times_its_usual_one(name):
+    def sizes(case):
+        task = load_task(case.task).changed(**case.changes)
+        return np.array([task.features.size, task.horizon, task.spec.exploration.moves, case.answers])
+
+    case = scaling.CASES[name]
+    assert 10 <= (sizes(case) / sizes(scaling.CASES[case.usual])).max() < 11

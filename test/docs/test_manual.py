@@ -1,9 +1,6 @@
 """The manual's Python, task files, commands and links."""
 
 import re
-import shlex
-import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -12,14 +9,11 @@ import typer
 
 from pbf_ros.bench.studies import STUDIES
 from pbf_ros.cli.main import app
+from pbf_ros.nodes.settings import Settings
 from pbf_ros.tasks.task import load_task
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
-#: Commands that need a robot, a second terminal, a cluster or minutes.
-ONLY_PARSED = re.compile(r"pbf (launch|standin|bench)\b|--robot")
-#: Each of these is answered by a person, so here its input ends at once.
-UNATTENDED = {"train": " --fast --no-console", "play": " --fast"}
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 
 
@@ -32,16 +26,7 @@ def commands(text):
     return [line for line in lines if re.search(r"(^|\s)pbf |^printf", line)]
 
 
-def parse(line):
-    words = shlex.split(re.search(r"\bpbf ([^>]*)", line)[1])
-    command = typer.main.get_command(app)
-    while hasattr(command, "commands"):
-        command = command.commands[words.pop(0)]
-    given = command.make_context("pbf", words).params
-    assert command.name != "bench" or given["name"] in {*STUDIES, "NAME"}
-
-
-def prepare(page, folder):
+def prepare(page, folder, reader):
     """What a page takes the reader to have already."""
     (folder / "examples").symlink_to(ROOT / "examples")
     if "log.csv" in page.read_text():
@@ -49,24 +34,14 @@ def prepare(page, folder):
         rows = np.column_stack([torque.cumsum().cumsum() / 1e4, torque.cumsum() / 100, np.roll(torque, -1)])
         np.savetxt(folder / "log.csv", rows, delimiter=",", header="position,velocity,torque", comments="")
     if "pbf report runs/wave" in page.read_text():
-        run("echo better | pbf train gridworld --session runs/wave", folder)
-
-
-def run(line, folder):
-    verb = re.search(r"\bpbf (\w+)", line)
-    line += UNATTENDED.get(verb[1], "") if verb else ""
-    script = f'pbf() {{ {shlex.quote(sys.executable)} -m pbf_ros "$@"; }}; {line}'
-    done = subprocess.run(
-        ["bash", "-c", script], cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, text=True
-    )
-    assert done.returncode == 0, f"{line}\n{done.stderr}"
+        reader.type("echo better | pbf train gridworld --session runs/wave")
 
 
 @each_page
-def test_the_examples_run(page, tmp_path, monkeypatch):
+def test_the_examples_run(page, tmp_path, monkeypatch, reader):
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(ROOT / "examples")
-    prepare(page, tmp_path)
+    prepare(page, tmp_path, reader)
     names = {}
     for language, text in blocks(page, "python|yaml|sh|bash|console"):
         if language == "python" and "import rclpy" not in text:  # test/nodes runs that against a launch.
@@ -75,7 +50,7 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
             Path("example.yaml").write_text(text)
             assert load_task("example.yaml").horizon
         for line in commands(text) if language not in ("python", "yaml") else ():
-            parse(line) if ONLY_PARSED.search(line) else run(line, tmp_path)
+            reader.type(line.replace(" --cluster HEAD:6379", ""))  # test/nodes has a real cluster.
 
 
 @each_page
@@ -88,3 +63,15 @@ def test_links_lead_somewhere(page):
             assert anchor in [
                 re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings
             ]
+
+
+@pytest.mark.parametrize("study", STUDIES)
+def test_every_study_is_listed(study):
+    assert f"`{study}`" in (ROOT / "docs/benchmarks/README.md").read_text()
+
+
+def test_the_reference_names_every_command_and_launch_argument():
+    commands, ros = ((ROOT / "docs" / name).read_text() for name in ("commands.md", "ros.md"))
+    assert [name for name in typer.main.get_command(app).commands if f"`pbf {name} " not in commands] == []
+    internal = {"link", "launcher", "keys"}
+    assert [name for name in Settings.model_fields if f"`{name}`" not in ros and name not in internal] == []
