@@ -1,6 +1,9 @@
 """How long the operator waits: for a bicycle query, and from an answer to the next motion."""
 
 import time
+from contextlib import closing
+from itertools import product
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
@@ -66,7 +69,7 @@ def session_times(task: str, seed: int, queries: int, thinking: float) -> Array:
             began, used = time.perf_counter(), time.process_time()
             trainer.tell(verdict)
             query = trainer.ask()
-            duration = min(len(query.candidate) * query.candidate.dt, LONGEST_SHOW)
+            duration = len(query.candidate) * query.candidate.dt
             rows.append(
                 [moved[-1] - began, time.perf_counter() - began, time.process_time() - used, duration]
             )
@@ -87,22 +90,39 @@ def bicycle_query(options: Options) -> Result:
     return Result("A bicycle query, with nothing prepared", rows, targets)
 
 
+def times_through_ros(task: str, seed: int, queries: int, thinking: float) -> Array:
+    """(queries, 2) seconds: from a service call until the status says that a run begins, and of the run."""
+    from pbf_ros.msg import Status
+
+    from .ros_client import LATCHED, Client, Launched, on_private_domain, signals
+
+    loaded, rows = load_task(task), []
+    operator = SimulatedOperator(loaded, seed)
+    with TemporaryDirectory() as folder, on_private_domain():
+        arguments = (task, "--fast", "--console-port", 0, "--seed", seed, "--session", Path(folder, "ros"))
+        with closing(Launched(Path(folder, "log"), *arguments)) as launch, closing(Client(launch)) as client:
+            client.connect("better"), client.connect("worse")
+            statuses, query = client.listen(Status, "status", LATCHED), client.next_query()
+            for _ in range(queries):
+                verdict = operator.verdict(query.id, signals(query.best), signals(query.candidate))
+                client.wait(thinking)
+                statuses.clear()
+                began = time.perf_counter()
+                client.send(verdict)
+                client.until(lambda: client.queries or any(each.showing for each in statuses))
+                waited, query = time.perf_counter() - began, client.next_query()
+                rows.append([waited, len(query.candidate.signals[0].values) * loaded.plant.dt])
+    return np.array(rows)
+
+
 def waiting(options: Options) -> Result:
-    rows, targets = [], {}
-    for task in ["gridworld"] if options.quick else shipped_tasks():
-        times = np.vstack(
-            [
-                session_times(task, seed, 1 if options.quick else 20, THINKING)
-                for seed in options.seed_range(1)
-            ]
-        )
-        share = np.percentile(times[:, 0] / np.maximum(0.05 * times[:, 3], 0.25), 95)
-        rows.append(
-            {
-                "task": task,
-                "median ms": 1000 * np.median(times[:, 0]),
-                "95th percentile ms": 1000 * np.percentile(times[:, 0], 95),
-            }
-        )
-        targets[f"{task}: under 5% of a demonstration, or 0.25 s"] = bool(share < 1)
+    rows, targets, queries = [], {}, 1 if options.quick else 20
+    routes = {"Trainer": session_times, "ROS": times_through_ros}
+    for task, route in product(["gridworld"] if options.quick else shipped_tasks(), routes):
+        times = np.vstack([routes[route](task, seed, queries, THINKING) for seed in options.seed_range(1)])
+        allowed = np.maximum(0.05 * np.minimum(times[:, -1], LONGEST_SHOW), 0.25)
+        median, high = 1000 * np.percentile(times[:, 0], [50, 95])
+        rows.append({"task": task, "through": route, "median ms": median, "95th percentile ms": high})
+        met = np.percentile(times[:, 0] / allowed, 95) < 1
+        targets[f"{task}, {route}: under 5% of a demonstration, or 0.25 s"] = bool(met)
     return Result(f"From an answer to the next motion, after {THINKING:g} s of thought", rows, targets)

@@ -115,6 +115,10 @@ class Client:
             self._executor.spin_once(0.02)
         return outcome
 
+    def wait(self, seconds: float) -> None:
+        end = time.monotonic() + seconds
+        self.until(lambda: time.monotonic() > end)
+
     def next_query(self) -> Any:
         self.until(lambda: self.queries)
         return self.queries.pop(0)

@@ -6,6 +6,10 @@ import subprocess
 import psutil
 import pytest
 
+from pbf_ros.bench import PBF
+from pbf_ros.bench.ros_client import LATCHED
+from pbf_ros.msg import Status
+
 pytestmark = pytest.mark.skipif(
     not shutil.which("ros2"), reason="`ros2 launch` comes only with a ROS install"
 )
@@ -23,6 +27,25 @@ def test_a_simulated_operator_ends_the_launch(session):
     )
     assert done.returncode == 0 and (session / "policy.json").is_file(), done.stdout
     assert "ERROR" not in done.stdout and "Traceback" not in done.stdout
+
+
+def test_a_real_robot_waits_for_start(session, connect, cleanup):
+    robot = cleanup.enter_context(
+        subprocess.Popen([*PBF, "standin", "naoqi_driver", "nao_raise_hand", "--awake"], **OUTPUT)
+    )
+    cleanup.callback(robot.terminate)
+    command = ["ros2", "launch", "pbf_ros", "robot.launch.py", "robot:=naoqi_driver", f"session:={session}"]
+    process = cleanup.enter_context(subprocess.Popen([*command, "console_port:=0"], **OUTPUT))
+    cleanup.callback(process.kill)
+    client = connect()
+    statuses = client.listen(Status, "status", LATCHED)
+    client.until(lambda: statuses and statuses[-1].phase == "halted")
+    assert statuses[-1].exploration.moves == 0
+    client.until(lambda: client.call("start").success)
+    client.until(lambda: statuses[-1].exploration.moves)
+    assert client.call("finish").success
+    output = process.communicate(timeout=120)[0]
+    assert process.returncode == 0 and "Traceback" not in output, output
 
 
 def test_bad_input_starts_no_node():
