@@ -5,10 +5,10 @@ import subprocess
 
 import psutil
 import pytest
+from pbf_ros.msg import Status
 
 from pbf_ros.bench import PBF
 from pbf_ros.bench.ros_client import LATCHED
-from pbf_ros.msg import Status
 
 pytestmark = pytest.mark.skipif(
     not shutil.which("ros2"), reason="`ros2 launch` comes only with a ROS install"
