@@ -23,6 +23,7 @@ class Groundwork:
     Attributes:
         rules: The operator's rules: the first behaviour shown, and a hint at what is wanted.
         trial: Runs a policy for the full horizon, which the solver may not. It remembers recent ones.
+        settled: Whether `trial` can judge finalists: the model is fixed, and the noise is not the solver's.
     """
 
     def __init__(self, task: Task, model: Model, seed: int, rules: str | None) -> None:
@@ -35,6 +36,7 @@ class Groundwork:
         self.solver = Solver(evaluator, task.policy, self._tuned_kinds(task), search.caution)
         whole = whole_runs(task, model, 1, rng) if steps < task.horizon else evaluator
         self.trial = lru_cache(256)(whole.trial)
+        self.settled = whole is not evaluator and not task.spec.model.learned
         with one_thread():
             if self.published:
                 self.survey = bare_survey(self.solver, self.rules, rng)

@@ -139,8 +139,7 @@ class Learner:
     def _planner(self, history: History, purpose: str, care: int) -> Planner:
         rng = stream(self._seed, purpose, len(history))
         ground, model = self._ground, self.model(history)
-        # On a model that never changes, no finalist needs a second run.
-        settled = care == 1 and not self.task.spec.model.learned
+        settled = ground.settled and care == 1  # Then no finalist needs a second run.
         trial = ground.trial if settled else whole_runs(self.task, model, care, rng).trial
         jury = Jury(trial, self.evidence.banned(history), patience=2 * care)
         kind = PublishedPlanner if ground.published else Planner

@@ -59,7 +59,7 @@ def test_the_public_interface(tmp_path, capfd):
     assert capfd.readouterr().out == ""
 
 
-@pytest.mark.parametrize("task", ["gridworld", "cartpole", "nao_reach"])
+@pytest.mark.parametrize("task", ["gridworld", "cartpole", "bicycle", "nao_reach"])
 def test_resuming_undoing_and_preparing_change_no_query(task, tmp_path):
     with pbf.Trainer(task, tmp_path / "plain", 3) as trainer:
         for verdict in ("better", "worse", "same"):
@@ -85,6 +85,15 @@ def test_resuming_undoing_and_preparing_change_no_query(task, tmp_path):
         assert same(trainer.ask(), expected)
         assert trainer.learner._plans.cache_info().hits == 1
         assert len(trainer.store.triplets()) == moves
+
+
+def test_changing_a_query_in_place_changes_nothing_that_is_learned(tmp_path):
+    with pbf.Trainer("gridworld", tmp_path) as trainer:
+        shown = trainer.ask().candidate
+        values, actions = shown.values.copy(), shown.actions.copy()
+        shown.values[:], shown.triplets.actions[:] = -1, -1
+        kept = trainer.store.shown(trainer.store.history[0].candidate).demonstration
+        assert np.array_equal(kept.values, values) and np.array_equal(kept.actions, actions)
 
 
 def test_a_skip_teaches_nothing_but_moves_on(tmp_path):

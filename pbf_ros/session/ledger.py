@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Sequence
+from copy import deepcopy
 from typing import Any
 
 from ..errors import InputError
@@ -27,9 +28,9 @@ class Ledger:
                 return None
             asked = history[-1]
             if self._query is None or self._query.id != asked.id:
-                self._query = Query(
-                    asked.id, *(self._store.shown(s).demonstration for s in (asked.best, asked.candidate))
-                )
+                # Copies, so that nothing a caller does to them changes what is learned.
+                sides = (self._store.shown(side).demonstration for side in (asked.best, asked.candidate))
+                self._query = Query(asked.id, *map(deepcopy, sides))
             return self._query
 
     def open_round(self, query_id: int | None = None) -> Round:
