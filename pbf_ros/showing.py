@@ -36,9 +36,12 @@ class Stage:
     def present(self, best: int | Policy, candidate: Policy, history: History) -> tuple[int | Shown, Shown]:
         """Show the query that follows `history`. `best` may be a stored demonstration's id."""
         seeds = [derive(self._seed, "show", len(history), side) for side in range(2)]
+        first: int | Shown
         if isinstance(best, int):
             self._recall(best, history[-1])
-        first = best if isinstance(best, int) else self._show(best, BEST, seeds[0])
+            first = best
+        else:
+            first = self._show(best, BEST, seeds[0])
         return first, self._show(candidate, CANDIDATE, seeds[1])
 
     def replay(self) -> None:

@@ -4,7 +4,6 @@ import json
 import os
 import socketserver
 import subprocess
-import sys
 import threading
 from contextlib import closing
 from importlib import import_module
@@ -14,6 +13,7 @@ import numpy as np
 import pytest
 
 import pbf_ros as pbf
+from pbf_ros.bench import PBF
 from pbf_ros.tasks.task import load_task
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
@@ -59,7 +59,7 @@ def test_the_lamp_is_taught_and_played(lamp, tmp_path):
             query = trainer.ask()
             trainer.tell("better" if miss(query.candidate.signals) < miss(query.best.signals) else "worse")
     played = subprocess.run(
-        [sys.executable, "-m", "pbf_ros", "play", tmp_path, "--json"],
+        [*PBF, "play", tmp_path, "--json"],
         env=os.environ | {"PYTHONPATH": os.pathsep.join([str(EXAMPLES), os.environ.get("PYTHONPATH", "")])},
         capture_output=True,
         check=True,

@@ -86,14 +86,12 @@ def _answers(browser: Any, folder: Path, seed: int, count: int) -> Timings:
     """Clicks and service calls take turns in one launch, each after the same wait."""
     from pbf_ros.srv import Answer
 
-    from .ros_client import Client, Launched, on_private_domain
+    from .ros_client import fast_launch, on_private_domain
 
     timings: Timings = defaultdict(list)
-    arguments = ("gridworld", "--fast", "--session", folder / "ros", "--seed", seed, "--console-port", 0)
     with (
         on_private_domain(),
-        closing(Launched(folder / "log", *arguments)) as launched,
-        closing(Client(launched)) as client,
+        fast_launch("gridworld", seed, folder) as (launched, client),
         closing(_open(browser, client.until(lambda: link_in(launched.output)) or "")) as page,
     ):
         client.connect("answer", Answer)

@@ -1,7 +1,6 @@
 """How long the operator waits: for a bicycle query, and from an answer to the next motion."""
 
 import time
-from contextlib import closing
 from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -94,24 +93,26 @@ def times_through_ros(task: str, seed: int, queries: int, thinking: float) -> Ar
     """(queries, 2) seconds: from a service call until the status says that a run begins, and of the run."""
     from pbf_ros.msg import Status
 
-    from .ros_client import LATCHED, Client, Launched, on_private_domain, signals
+    from .ros_client import LATCHED, fast_launch, on_private_domain, signals
 
     loaded, rows = load_task(task), []
     operator = SimulatedOperator(loaded, seed)
-    with TemporaryDirectory() as folder, on_private_domain():
-        arguments = (task, "--fast", "--console-port", 0, "--seed", seed, "--session", Path(folder, "ros"))
-        with closing(Launched(Path(folder, "log"), *arguments)) as launch, closing(Client(launch)) as client:
-            client.connect("better"), client.connect("worse")
-            statuses, query = client.listen(Status, "status", LATCHED), client.next_query()
-            for _ in range(queries):
-                verdict = operator.verdict(query.id, signals(query.best), signals(query.candidate))
-                client.wait(thinking)
-                statuses.clear()
-                began = time.perf_counter()
-                client.send(verdict)
-                client.until(lambda: client.queries or any(each.showing for each in statuses))
-                waited, query = time.perf_counter() - began, client.next_query()
-                rows.append([waited, len(query.candidate.signals[0].values) * loaded.plant.dt])
+    with (
+        TemporaryDirectory() as folder,
+        on_private_domain(),
+        fast_launch(task, seed, Path(folder)) as (_, client),
+    ):
+        client.connect("better"), client.connect("worse")
+        statuses, query = client.listen(Status, "status", LATCHED), client.next_query()
+        for _ in range(queries):
+            verdict = operator.verdict(query.id, signals(query.best), signals(query.candidate))
+            client.wait(thinking)
+            statuses.clear()
+            began = time.perf_counter()
+            client.send(verdict)
+            client.until(lambda: client.queries or any(each.showing for each in statuses))
+            waited, query = time.perf_counter() - began, client.next_query()
+            rows.append([waited, len(query.candidate.signals[0].values) * loaded.plant.dt])
     return np.array(rows)
 
 

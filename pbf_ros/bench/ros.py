@@ -1,7 +1,6 @@
 """What ROS costs: the same queries through the four nodes and in one process."""
 
 import time
-from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -13,7 +12,7 @@ from ..operators.simulated import SimulatedOperator
 from ..tasks.task import load_task
 from ..training import Trainer
 from .harness import Options, Result
-from .ros_client import Client, Launched, on_private_domain, signals
+from .ros_client import fast_launch, on_private_domain, signals
 
 TASKS = ("nao_raise_hand", "nao_reach", "cartpole", "bicycle")
 #: The first answers are not timed: they load compiled code.
@@ -38,8 +37,7 @@ def in_one_process(task: str, seed: int, queries: int, folder: Path) -> tuple[li
 def through_ros(task: str, seed: int, queries: int, folder: Path) -> tuple[list[float], list[str], float]:
     """The same for a client of `pbf launch`, and the nodes' resident megabytes at the end."""
     operator, seconds, verdicts = SimulatedOperator(load_task(task), seed), [], []
-    arguments = (task, "--fast", "--console-port", 0, "--seed", seed, "--session", folder / "ros")
-    with closing(Launched(folder / "log", *arguments)) as launched, closing(Client(launched)) as client:
+    with fast_launch(task, seed, folder) as (launched, client):
         client.connect("better"), client.connect("worse")
         query = client.next_query()
         for _ in range(queries):

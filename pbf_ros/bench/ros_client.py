@@ -5,7 +5,7 @@ import signal
 import subprocess
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 from unittest.mock import patch
@@ -144,3 +144,11 @@ class Client:
         self._executor.shutdown()
         self.node.destroy_node()
         self._context.try_shutdown()
+
+
+@contextmanager
+def fast_launch(task: str, seed: int, folder: Path) -> Iterator[tuple[Launched, Client]]:
+    """`pbf launch --fast`, with its session and log in `folder`, and a client of it."""
+    arguments = (task, "--fast", "--console-port", 0, "--seed", seed, "--session", folder / "ros")
+    with closing(Launched(folder / "log", *arguments)) as launched, closing(Client(launched)) as client:
+        yield launched, client

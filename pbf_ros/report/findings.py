@@ -47,7 +47,7 @@ def course(learner: Learner, store: Store) -> Course:
 
 
 def favourite(learner: Learner, store: Store) -> Demonstration | None:
-    """The measured run that the final belief likes best, of those not banned."""
+    """The measured run that the final belief likes best, of those not like a banned one."""
     best = learner.evidence.favourite(store.history, learner.belief(store.history).mean)
     return None if best is None else store.shown(best).demonstration
 

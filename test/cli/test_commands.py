@@ -9,10 +9,9 @@ import pytest
 from PIL import Image
 
 from pbf_ros import Trainer
+from pbf_ros.bench import PBF
 from pbf_ros.cli.main import main
 from pbf_ros.tasks.task import shipped_tasks
-
-PBF = [sys.executable, "-m", "pbf_ros"]
 
 
 @pytest.fixture

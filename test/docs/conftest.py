@@ -51,7 +51,7 @@ class Reader:
         return self._robots[kind]
 
     def _launch(self, words, real):
-        """Go as far as the first query or, on a real robot, the first motion. Then finish."""
+        """Go as far as the first query or, on a real robot, an accepted start. Then finish."""
         half = words[words.index("--nodes") + 1] if "--nodes" in words else ""
         log = self._folder / f"launch{half}.log"
         launched = Launched(log, *words, "--fast", "--console-port", 0, cwd=self._folder)

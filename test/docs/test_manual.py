@@ -9,7 +9,7 @@ import typer
 
 from pbf_ros.bench.studies import STUDIES
 from pbf_ros.cli.main import app
-from pbf_ros.nodes.settings import Settings
+from pbf_ros.nodes.settings import INTERNAL, Settings
 from pbf_ros.tasks.task import load_task
 
 ROOT = Path(__file__).parents[2]
@@ -73,5 +73,4 @@ def test_every_study_is_listed(study):
 def test_the_reference_names_every_command_and_launch_argument():
     commands, ros = ((ROOT / "docs" / name).read_text() for name in ("commands.md", "ros.md"))
     assert [name for name in typer.main.get_command(app).commands if f"`pbf {name} " not in commands] == []
-    internal = {"link", "launcher", "keys"}
-    assert [name for name in Settings.model_fields if f"`{name}`" not in ros and name not in internal] == []
+    assert [name for name in Settings.model_fields if f"`{name}`" not in ros and name not in INTERNAL] == []

@@ -17,6 +17,7 @@ from rclpy.action import ActionClient
 from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import JointState
 
+from pbf_ros.bench import PBF
 from pbf_ros.bench.ros_client import LATCHED
 from pbf_ros.nodes.settings import OPTIMIZER, PARTS, ROBOT
 from pbf_ros.session.records import answers_of
@@ -139,7 +140,7 @@ def test_ctrl_c_while_the_nodes_start_is_clean(launch, connect):
 
 
 def test_a_real_robot_waits_for_start_and_stays_halted_after_a_lost_heartbeat(launch, connect, cleanup):
-    command = [sys.executable, "-m", "pbf_ros", "standin", "ros2_control", "nao_raise_hand", "--awake"]
+    command = [*PBF, "standin", "ros2_control", "nao_raise_hand", "--awake"]
     stand_in = cleanup.enter_context(
         subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True)
     )

@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 
 import pytest
 
+from pbf_ros.bench import PBF
 from pbf_ros.tasks.task import shipped_tasks
 
 
@@ -84,6 +85,6 @@ def test_a_ray_cluster_uses_both_nodes_and_gives_the_results_of_one_process(ray_
 def test_the_cluster_study_on_two_nodes(ray_cluster):
     head, there = ray_cluster
     folder = Path(os.environ["PBF_BENCH_CLUSTER"])
-    command = [sys.executable, "-m", "pbf_ros", "bench", "cluster", "--cluster", head, "--output", folder]
+    command = [*PBF, "bench", "cluster", "--cluster", head, "--output", folder]
     subprocess.run([*there, *command], check=True)
     assert all(json.loads((folder / "cluster.json").read_text())["targets"].values())

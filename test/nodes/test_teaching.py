@@ -2,7 +2,6 @@
 
 import json
 import subprocess
-import sys
 from contextlib import closing
 from urllib.request import urlopen
 
@@ -12,6 +11,7 @@ from pbf_ros.msg import Model, Status
 from pbf_ros.srv import Answer, Ask
 from sensor_msgs.msg import Image, JointState, Joy
 
+from pbf_ros.bench import PBF
 from pbf_ros.bench.ros_client import LATCHED, signals
 from pbf_ros.nodes.convert import from_model
 from pbf_ros.nodes.settings import PARTS
@@ -60,7 +60,7 @@ def test_a_client_teaches_the_nao_a_pose(launch, connect, session):
     assert client.call("finish").success
     assert launched.wait() == 0
     assert "Traceback" not in launched.output
-    played = subprocess.check_output([sys.executable, "-m", "pbf_ros", "play", session, "--json"])
+    played = subprocess.check_output([*PBF, "play", session, "--json"])
     for joint, (angle, _) in goal.items():
         assert json.loads(played)["signals"][joint][-1] == pytest.approx(angle, abs=0.05)
 

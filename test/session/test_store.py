@@ -3,7 +3,6 @@ import resource
 import shutil
 import sqlite3
 import subprocess
-import sys
 import tempfile
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -14,6 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pbf_ros as pbf
+from pbf_ros.bench import PBF
 from pbf_ros.session.ledger import Ledger
 from pbf_ros.session.opening import TASK_COPY, Session
 from pbf_ros.session.records import Shown
@@ -102,7 +102,7 @@ def test_a_read_only_folder_refuses_the_answer_and_can_still_be_read(original):
 
 
 def test_a_second_process_is_refused_until_the_first_closes(folder):
-    command = [sys.executable, "-m", "pbf_ros", "train", "gridworld", "--session", folder]
+    command = [*PBF, "train", "gridworld", "--session", folder]
     with pbf.Trainer("gridworld", folder):
         refused = subprocess.run(command, capture_output=True, text=True, stdin=subprocess.DEVNULL)
         with pytest.raises(pbf.InputError, match="already open"):
